@@ -1,0 +1,44 @@
+# Builds Luau from the sources that luau/Cargo.lock pins, as the targets Luau::Compiler and Luau::VM.
+set(MOHS_LUAU_SOURCE_DIR "" CACHE PATH "A Luau source tree to build in place of the pinned one")
+
+set(luau_dir "${MOHS_LUAU_SOURCE_DIR}")
+if(NOT luau_dir)
+    find_program(MOHS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/luau/Cargo.lock")
+    execute_process(
+        COMMAND "${MOHS_CARGO}" metadata --locked --format-version 1
+        WORKING_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/luau"
+        OUTPUT_VARIABLE metadata
+        COMMAND_ERROR_IS_FATAL ANY)
+    string(REPLACE "\\\\" "/" metadata "${metadata}")
+    if(NOT metadata MATCHES "\"manifest_path\":\"([^\"]*/luau0-src-[^\"/]*)/Cargo.toml\"")
+        message(FATAL_ERROR "cargo did not say where it put luau0-src")
+    endif()
+    set(luau_dir "${CMAKE_MATCH_1}/luau")
+endif()
+
+function(add_luau_library name)
+    file(GLOB sources "${luau_dir}/${name}/src/*.cpp")
+    add_library(Luau${name} STATIC ${sources})
+    add_library(Luau::${name} ALIAS Luau${name})
+    target_include_directories(Luau${name} SYSTEM PUBLIC "${luau_dir}/${name}/include")
+    target_link_libraries(Luau${name} PUBLIC ${ARGN})
+    target_compile_options(Luau${name} PRIVATE -w -fno-math-errno)
+    set_target_properties(Luau${name} PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+add_luau_library(Common)
+add_luau_library(Ast Luau::Common)
+add_luau_library(Bytecode Luau::Common)
+add_luau_library(Compiler Luau::Ast Luau::Bytecode)
+add_luau_library(VM Luau::Common)
+add_luau_library(Config Luau::Compiler Luau::VM)
+add_luau_library(CodeGen Luau::VM)
+
+# The code generator and our choice of hot functions both read the VM's own structures.
+target_include_directories(LuauVM SYSTEM PUBLIC "${luau_dir}/VM/src")
+# Error messages hold whole paths, and table.unpack takes as many values as it does under Lest and Lune.
+target_compile_definitions(LuauVM PUBLIC LUA_IDSIZE=1024 LUAI_MAXCSTACK=1000000)
+if(MOHS_SANITIZE)
+    target_compile_definitions(LuauVM PUBLIC LUAU_ENABLE_ASSERT)
+endif()

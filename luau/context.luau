@@ -1,0 +1,39 @@
+--!strict
+-- Which file and which case the framework is in the middle of.
+local types = require("./types")
+
+local outside: types.Case = { unfinished = 0 }
+
+local context = {
+	session = nil :: types.Session?,
+	case = outside,
+}
+
+function context.current(): types.Case?
+	return if context.case == outside then nil else context.case
+end
+
+function context.restore(case: types.Case?)
+	context.case = case or outside
+end
+
+function context.clear()
+	context.case = outside
+end
+
+-- Runs `callback` when the running test ends; outside a test, when the enclosing scope ends.
+function context.cleanup(callback: () -> ...any)
+	if type(callback) ~= "function" then
+		error(`cleanup takes a function, and got {typeof(callback)}`, 0)
+	end
+
+	local scope = context.session and context.session.scope
+	local cleanups = if scope then scope.cleanups else context.case.cleanups
+	if cleanups then
+		table.insert(cleanups, callback)
+	else
+		context.case.cleanups = { callback }
+	end
+end
+
+return context

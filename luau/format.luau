@@ -1,0 +1,136 @@
+--!strict
+-- Values as text, on one line and with sorted keys.
+local equals = require("./equality")
+
+type Writer = {
+	parts: { string },
+	open: { [any]: boolean },
+	maxDepth: number,
+	maxParts: number,
+	-- For snapshots: the text must be the same on every run, and what cannot be so is an error.
+	stable: boolean,
+}
+
+local KEY_RANKS: { [string]: number } = { boolean = 1, number = 2, string = 3 }
+local MESSAGE_BYTES = 300
+
+local function keyPrecedes(a: any, b: any): boolean
+	local kind, otherKind = type(a), type(b)
+	if kind ~= otherKind then
+		local rank, otherRank = KEY_RANKS[kind] or 4, KEY_RANKS[otherKind] or 4
+		return if rank ~= otherRank then rank < otherRank else kind < otherKind
+	elseif kind == "boolean" then
+		return b and not a
+	end
+	return KEY_RANKS[kind] ~= nil and a < b
+end
+
+local function sortedKeys(source: any): { any }
+	local keys: { any }, isSequence, allStrings = {}, true, true
+	for key in next, source do
+		table.insert(keys, key)
+		isSequence = isSequence and key == #keys
+		allStrings = allStrings and type(key) == "string"
+	end
+	if not isSequence then
+		table.sort(keys, if allStrings then nil else keyPrecedes)
+	end
+	return keys
+end
+
+local function isName(key: any): boolean
+	return type(key) == "string" and string.find(key, "^[A-Za-z_][A-Za-z0-9_]*$") ~= nil
+end
+
+local function scalarText(value: any, stable: boolean): string
+	local kind = type(value)
+	if kind == "string" then
+		return string.format("%q", value)
+	elseif kind == "nil" or kind == "boolean" or kind == "number" or kind == "vector" then
+		return tostring(value)
+	elseif kind == "userdata" and typeof(value) ~= "userdata" then
+		-- An engine value, whose text is its content.
+		return string.format("<%s %q>", typeof(value), tostring(value))
+	end
+	return if stable then `<{kind}>` else tostring(value)
+end
+
+local function write(writer: Writer, value: any, depth: number)
+	local parts = writer.parts
+	if type(value) ~= "table" then
+		table.insert(parts, scalarText(value, writer.stable))
+		return
+	elseif writer.open[value] then
+		if writer.stable then
+			error("it holds a cycle", 0)
+		end
+		table.insert(parts, "<cycle>")
+		return
+	elseif next(value) == nil or depth > writer.maxDepth then
+		table.insert(parts, if next(value) == nil then "{}" else "{...}")
+		return
+	end
+
+	local keys = sortedKeys(value)
+	local isArray = #keys == (if writer.stable then #value else rawlen(value))
+	writer.open[value] = true
+	for index, key in keys do
+		table.insert(parts, if index == 1 then "{ " else ", ")
+		if #parts > writer.maxParts then
+			if writer.stable then
+				error("it is too large", 0)
+			end
+			table.insert(parts, `... {#keys - index + 1} more`)
+			break
+		elseif writer.stable and not KEY_RANKS[type(key)] then
+			error(`it has a key of type {typeof(key)}`, 0)
+		elseif not isArray and isName(key) then
+			table.insert(parts, key .. " = ")
+		elseif not isArray then
+			table.insert(parts, "[")
+			write(writer, key, depth + 1)
+			table.insert(parts, "] = ")
+		end
+		write(writer, rawget(value, key), depth + 1)
+	end
+	writer.open[value] = nil
+	table.insert(parts, " }")
+end
+
+local function render(value: any, maxDepth: number, maxParts: number, stable: boolean): string
+	if type(value) ~= "table" then
+		return scalarText(value, stable)
+	end
+	local writer: Writer = { parts = {}, open = {}, maxDepth = maxDepth, maxParts = maxParts, stable = stable }
+	write(writer, value, 1)
+	return table.concat(writer.parts)
+end
+
+local format = { deepEqual = equals, sortedKeys = sortedKeys }
+
+-- Short enough for a message.
+function format.value(value: any): string
+	local text = render(value, 4, 100, false)
+	if #text <= MESSAGE_BYTES then
+		return text
+	end
+	-- The cut falls between characters.
+	return string.gsub(string.sub(text, 1, MESSAGE_BYTES), "[\194-\244][\128-\191]*$", "") .. "..."
+end
+
+-- Whole enough for a diff.
+function format.full(value: any): string
+	return render(value, 200, 2e6, false)
+end
+
+-- Raises, with a phrase about "it", when the value has no stable text.
+function format.snapshot(value: any): string
+	return render(value, math.huge, 2e7, true)
+end
+
+-- A step into a table, such as `.name` or `[2]`.
+function format.step(key: any): string
+	return if isName(key) then `.{key}` else `[{format.value(key)}]`
+end
+
+return format

@@ -1,0 +1,156 @@
+--!strict
+-- The matchers about values, which every style builds on. A wrong operand fails even under `never`.
+local equals = require("./equality")
+local expectation = require("./expectation")
+local failure = require("./failure")
+local format = require("./format")
+
+local matchers: expectation.Matchers = {}
+
+local function requireType(matcher: string, need: string, kind: string, value: any)
+	if type(value) ~= kind then
+		failure.raise(`{matcher} requires {need}, and got {format.value(value)}`)
+	end
+end
+
+function matchers.toBe(negated, subject, expected)
+	if (subject == expected) == negated then
+		failure.mismatch(negated, subject, "be", expected)
+	end
+end
+
+function matchers.toEqual(negated, subject, expected)
+	if equals(subject, expected) == negated then
+		failure.mismatch(negated, subject, "equal", expected)
+	end
+end
+
+function matchers.toBeTruthy(negated, subject)
+	if (not subject) ~= negated then
+		failure.unmet(negated, subject, "be truthy")
+	end
+end
+
+function matchers.toBeFalsy(negated, subject)
+	if (not subject) == negated then
+		failure.unmet(negated, subject, "be falsy")
+	end
+end
+
+function matchers.toBeNil(negated, subject)
+	if (subject == nil) == negated then
+		failure.unmet(negated, subject, "be nil")
+	end
+end
+
+function matchers.toExist(negated, subject)
+	if (subject ~= nil) == negated then
+		failure.unmet(negated, subject, "exist")
+	end
+end
+
+function matchers.toBeA(negated, subject, typeName)
+	requireType("toBeA", "the name of a type", "string", typeName)
+	if (typeof(subject) == typeName) == negated then
+		failure.unmet(negated, subject, `be a {typeName}{if negated then "" else `, but it is a {typeof(subject)}`}`)
+	end
+end
+
+function matchers.toContain(negated, subject, part)
+	local found = false
+	if type(subject) == "string" then
+		requireType("toContain on a string", "a string substring", "string", part)
+		found = string.find(subject, part, 1, true) ~= nil
+	else
+		requireType("toContain", "a string or a table", "table", subject)
+		for _, element in ipairs(subject) do
+			if element == part or equals(element, part) then
+				found = true
+				break
+			end
+		end
+	end
+	if found == negated then
+		failure.unmet(negated, subject, `contain {format.value(part)}`)
+	end
+end
+
+function matchers.toHaveLength(negated, subject, length)
+	if type(subject) ~= "string" then
+		requireType("toHaveLength", "a string or a table", "table", subject)
+	end
+	requireType("toHaveLength", "a number to compare against", "number", length)
+	if (#subject == length) == negated then
+		failure.unmet(negated, subject, `have length {length}{if negated then "" else `, but it has {#subject}`}`)
+	end
+end
+
+function matchers.toHaveKey(negated, subject, key)
+	requireType("toHaveKey", "a table", "table", subject)
+	if key == nil then
+		failure.raise("toHaveKey requires a key, and got nil")
+	end
+	if (subject[key] ~= nil) == negated then
+		failure.unmet(negated, subject, `have the key {format.value(key)}`)
+	end
+end
+
+function matchers.toMatch(negated, subject, pattern)
+	requireType("toMatch", "a string", "string", subject)
+	requireType("toMatch", "a string pattern", "string", pattern)
+	if (string.match(subject, pattern) ~= nil) == negated then
+		failure.unmet(negated, subject, `match pattern {format.value(pattern)}`)
+	end
+end
+
+local function comparison(name: string, phrase: string, holds: (any, any) -> boolean)
+	matchers[name] = function(negated, subject, bound)
+		local kind = type(subject)
+		if kind ~= type(bound) or (kind ~= "number" and kind ~= "string") then
+			local operands = `{format.value(subject)} and {format.value(bound)}`
+			failure.raise(`{name} requires two numbers or two strings, and got {operands}`)
+		end
+		if holds(subject, bound) == negated then
+			failure.unmet(negated, subject, `be {phrase} {format.value(bound)}`)
+		end
+	end
+end
+
+comparison("toBeGreaterThan", "greater than", function(a, b)
+	return a > b
+end)
+comparison("toBeGreaterThanOrEqual", "greater than or equal to", function(a, b)
+	return a >= b
+end)
+comparison("toBeLessThan", "less than", function(a, b)
+	return a < b
+end)
+comparison("toBeLessThanOrEqual", "less than or equal to", function(a, b)
+	return a <= b
+end)
+
+local function distance(matcher: string, subject: any, target: any, precision: any): number
+	requireType(matcher, "a number", "number", subject)
+	requireType(matcher, "a number to compare against", "number", target)
+	requireType(matcher, "a number for its precision", "number", precision)
+	-- Equal infinities have no difference to take.
+	return if subject == target then 0 else math.abs(subject - target)
+end
+
+function matchers.toBeCloseTo(negated, subject, target, digits)
+	digits = if digits == nil then 2 else digits
+	if (distance("toBeCloseTo", subject, target, digits) < 10 ^ -digits / 2) == negated then
+		failure.unmet(negated, subject, `be close to {target} ({digits} digits)`)
+	end
+end
+
+function matchers.toBeNear(negated, subject, target, tolerance)
+	tolerance = if tolerance == nil then 1e-6 else tolerance
+	if (distance("toBeNear", subject, target, tolerance) <= tolerance) == negated then
+		failure.unmet(negated, subject, `be within {tolerance} of {target}`)
+	end
+end
+
+matchers.toHaveType = matchers.toBeA
+
+return matchers

@@ -1,0 +1,41 @@
+--!strict
+-- Waiting for the promises that asynchronous tests return, whichever library made them.
+
+local promise = {}
+
+-- Looks only through tables, since an `__index` function may raise, or answer to anything.
+function promise.is(value: any): boolean
+	for _ = 1, 10 do
+		if type(value) ~= "table" then
+			return false
+		elseif rawget(value, "andThen") ~= nil then
+			return type(rawget(value, "andThen")) == "function"
+		end
+		local metatable: any = getmetatable(value)
+		value = type(metatable) == "table" and rawget(metatable, "__index")
+	end
+	return false
+end
+
+-- Yields until it settles. Returns whether it resolved, and with what.
+function promise.settle(value: any): (boolean, any)
+	local thread, outcome, isWaiting = coroutine.running(), nil :: { any }?, false
+	local function finish(resolved: boolean): (any) -> ()
+		return function(result)
+			outcome = outcome or { resolved, result }
+			if isWaiting and coroutine.status(thread) == "suspended" then
+				isWaiting = false
+				coroutine.resume(thread)
+			end
+		end
+	end
+
+	value:andThen(finish(true), finish(false))
+	while not outcome do
+		isWaiting = true
+		coroutine.yield()
+	end
+	return outcome[1], outcome[2]
+end
+
+return promise

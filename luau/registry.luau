@@ -1,0 +1,158 @@
+--!strict
+-- Collects a file's tests, scopes and hooks into a tree. Every style registers through here.
+local context = require("./context")
+local types = require("./types")
+
+type Callback = types.Callback
+
+export type TestOptions = {
+	only: boolean?,
+	-- True, or the reason.
+	skip: (boolean | string)?,
+	timeout_ms: number?,
+}
+
+export type Mode = "only" | "skip" | nil
+
+local OPTION_TYPES: { [string]: { [string]: boolean } } = {
+	only = { boolean = true },
+	skip = { boolean = true, string = true },
+	timeout_ms = { number = true },
+}
+
+local registry = {}
+
+function registry.newScope(name: string, prefix: string, line: number): types.Scope
+	return {
+		kind = "scope",
+		name = name,
+		line = line,
+		prefix = prefix,
+		children = {},
+		beforeAll = {},
+		beforeEach = {},
+		afterEach = {},
+		afterAll = {},
+		cleanups = {},
+	}
+end
+
+local function collecting(what: string): (types.Session, types.Scope)
+	local session = context.session
+	if not session or not session.scope then
+		error(`{what} cannot be called while tests are running; call it at the top of the file or in a describe`, 0)
+	end
+	return session, session.scope
+end
+
+-- The line in the spec file itself, even when a helper elsewhere does the registering.
+local function callerLine(session: types.Session): number
+	for level = 3, 40 do
+		local source, line = debug.info(level, "sl")
+		if source == session.options.path then
+			return line
+		elseif not source then
+			break
+		end
+	end
+	return 0
+end
+
+local function checkName(what: string, name: any)
+	if type(name) ~= "string" then
+		local hint = if type(name) == "table" then "; call it with a dot, not a colon" else ""
+		error(`{what} takes a name first, and got {typeof(name)}{hint}`, 0)
+	end
+end
+
+-- A number is a timeout, as in Jest, and a string is the reason of a skip, as in Lest.
+local function applyOptions(marks: any, mode: Mode, options: any)
+	if type(options) == "number" then
+		options = { timeout_ms = options }
+	elseif type(options) == "string" and mode == "skip" then
+		options = { skip = options }
+	elseif options ~= nil and type(options) ~= "table" then
+		error(`the options of "{marks.name}" must be a table, and are {typeof(options)}`, 0)
+	end
+
+	if options then
+		for key, value in options do
+			if not OPTION_TYPES[key] then
+				error(`"{marks.name}" has an unknown option "{key}"; the options are only, skip and timeout_ms`, 0)
+			elseif not OPTION_TYPES[key][type(value)] or value ~= value then
+				error(`the option {key} of "{marks.name}" cannot be {typeof(value)} {value}`, 0)
+			end
+		end
+		marks.only, marks.skip, marks.timeoutMs = options.only, options.skip, options.timeout_ms
+	end
+	if mode then
+		marks[mode] = marks[mode] or true
+	end
+end
+
+-- The options may come before the body or after it.
+function registry.test(mode: Mode, name: string, body: any, options: any)
+	local session, scope = collecting("it")
+	checkName("it", name)
+	if type(body) == "table" and type(options) == "function" then
+		body, options = options, body
+	elseif body ~= nil and type(body) ~= "function" then
+		error(`the body of "{name}" must be a function, and is {typeof(body)}`, 0)
+	end
+
+	local fullName = scope.prefix .. name
+	if session.fullNames[fullName] then
+		error(`two tests are named "{fullName}"; give each its own name`, 0)
+	end
+	session.fullNames[fullName] = true
+
+	local test: types.Test = { kind = "test", name = name, line = callerLine(session), body = body }
+	if mode or options ~= nil or not body then
+		applyOptions(test, if body then mode else "skip", options)
+	end
+	table.insert(scope.children, test)
+end
+
+function registry.describe(mode: Mode, name: string, body: any, options: any)
+	local session, parent = collecting("describe")
+	checkName("describe", name)
+	if type(body) == "table" and type(options) == "function" then
+		body, options = options, body
+	elseif type(body) ~= "function" then
+		error(`the body of "{name}" must be a function, and is {typeof(body)}`, 0)
+	end
+
+	local scope = registry.newScope(name, `{parent.prefix}{name} `, callerLine(session))
+	applyOptions(scope, mode, options)
+	scope.skip = if scope.skip == true then "describe.skip" else scope.skip
+	table.insert(parent.children, scope)
+
+	-- If the body raises and the caller catches it, the scope stays open, and the runner fails the file for that.
+	session.scope = scope
+	body()
+	if session.scope == scope then
+		session.scope = parent
+	end
+end
+
+function registry.hook(kind: "beforeAll" | "beforeEach" | "afterEach" | "afterAll"): (hook: Callback) -> ()
+	return function(hook)
+		local _, scope = collecting(kind)
+		if type(hook) ~= "function" then
+			error(`{kind} takes a function, and got {typeof(hook)}`, 0)
+		end
+		table.insert((scope :: any)[kind], hook)
+	end
+end
+
+-- A test run leaves benchmarks out, but a file that has some is not empty.
+function registry.bench(name: string, body: Callback, _options: any)
+	local session = collecting("bench")
+	checkName("bench", name)
+	if type(body) ~= "function" then
+		error(`the body of "{name}" must be a function, and is {typeof(body)}`, 0)
+	end
+	session.benchmarks += 1
+end
+
+return registry

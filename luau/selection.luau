@@ -1,0 +1,103 @@
+--!strict
+-- Decides each collected test's fate: left out by a filter, skipped, or run.
+local types = require("./types")
+
+type Scope = types.Scope
+type Node = types.Test | Scope
+
+local function gatherLines(scope: Scope, lines: { [number]: boolean })
+	for _, child in scope.children do
+		lines[child.line] = true
+		if child.kind == "scope" then
+			gatherLines(child, lines)
+		end
+	end
+end
+
+-- The lines that were asked for, each moved to the nearest enclosing call that registered something.
+local function wantedLines(session: types.Session): { [number]: boolean }?
+	local choices = session.options.lines
+	if not choices then
+		return nil
+	end
+
+	local registered, wanted = {}, {}
+	gatherLines(session.root, registered)
+	for _, candidates in choices do
+		local found = nil
+		for _, line in candidates do
+			found = found or (if registered[line] then line else nil)
+		end
+		if found then
+			wanted[found] = true
+		else
+			session.host.refuse(`no test or describe of {session.options.path} is on the line that was asked for`)
+		end
+	end
+	return wanted
+end
+
+-- Sets fates by the filters and skips. Returns whether the scope holds a test that runs.
+local function narrow(scope: Scope, filter: string?, lines: { [number]: boolean }?, focused: { Node }): boolean
+	local runs = false
+	for _, child in scope.children do
+		local remainingLines = if lines and lines[child.line] then nil else lines
+		local childRuns = false
+		if scope.skip then
+			child.skip = if type(child.skip) == "string" then child.skip else scope.skip
+		end
+
+		if child.kind == "scope" then
+			childRuns = narrow(child, filter, remainingLines, focused)
+			scope.isReported = scope.isReported or child.isReported
+		elseif not remainingLines and (not filter or string.find(scope.prefix .. child.name, filter, 1, true)) then
+			childRuns = not child.skip
+			child.fate = if childRuns then "run" else "skip"
+			scope.isReported = true
+		end
+
+		if childRuns and child.only then
+			table.insert(focused, child)
+		end
+		runs = runs or childRuns
+	end
+	scope.runs = runs
+	return runs
+end
+
+-- A focused scope runs whole, unless it has focused tests of its own.
+local function applyFocus(scope: Scope, inherited: boolean)
+	for _, child in scope.children do
+		if child.only and child.kind == "test" and child.fate == "run" then
+			inherited = false
+		end
+	end
+
+	scope.runs = false
+	for _, child in scope.children do
+		local isFocused = inherited or child.only == true
+		if child.kind == "scope" then
+			applyFocus(child, isFocused)
+			scope.runs = scope.runs or child.runs
+		elseif child.fate == "run" then
+			child.fate = if isFocused then "run" else "unfocused"
+			scope.runs = scope.runs or isFocused
+		end
+	end
+end
+
+return function(session: types.Session)
+	local focused: { Node } = {}
+	narrow(session.root, session.options.filter, wantedLines(session), focused)
+
+	local named = {}
+	for _, node in focused do
+		if not named[node.line] then
+			named[node.line] = true
+			session.host.focus(node.line)
+		end
+	end
+	if (#focused > 0 or session.options.focusElsewhere) and not session.options.listOnly then
+		applyFocus(session.root, false)
+	end
+end

@@ -1,0 +1,73 @@
+--!strict
+-- Runs one piece of users' code: a file's body, a hook, a test or a cleanup.
+local context = require("./context")
+local failure = require("./failure")
+local promise = require("./promise")
+local types = require("./types")
+
+type Callback = types.Callback
+
+-- Cleanups may register more, but not without end.
+local MAX_LATE_CLEANUPS = 10000
+
+local step = {}
+
+local function report(raised: any)
+	local session = context.session :: types.Session
+	local described = failure.describe(raised, debug.traceback())
+	if described then
+		described.origin = session.origin
+		session.host.fail(described)
+	end
+	session.outcome = "raised"
+end
+
+local function callAndWait(callback: Callback)
+	local result = callback()
+	if type(result) == "table" and promise.is(result) then
+		local resolved, reason = promise.settle(result)
+		if not resolved then
+			error(if reason == nil then "the returned promise was rejected" else reason, 0)
+		end
+	end
+end
+
+local function protect(session: types.Session, callback: Callback)
+	if xpcall(callAndWait, report, callback) then
+		session.outcome = "passed"
+	else
+		session.outcome = session.outcome or "unreadable"
+	end
+end
+
+-- Returns whether `callback` ran to its end. If it did not, the case has been failed or has skipped itself.
+function step.run(session: types.Session, origin: string?, callback: Callback): boolean
+	session.origin, session.outcome = origin, nil
+	if not session.host.await(origin, protect, session, callback) then
+		return false
+	end
+
+	local outcome = session.outcome
+	if outcome == nil then
+		session.host.fail({ kind = "error", message = "its thread was cancelled before it ended", origin = origin })
+	elseif outcome == "unreadable" then
+		session.host.fail({ kind = "error", message = "it raised an error that could not be read", origin = origin })
+	end
+	return outcome == "passed"
+end
+
+-- Runs and removes each, last first, with a budget of its own, whatever the others do.
+function step.runCleanups(session: types.Session, cleanups: { Callback }, timeoutMs: number)
+	for _ = 1, #cleanups + MAX_LATE_CLEANUPS do
+		local cleanup = table.remove(cleanups)
+		if not cleanup then
+			return
+		end
+		session.host.budget(timeoutMs)
+		step.run(session, "cleanup", cleanup)
+	end
+	table.clear(cleanups)
+	session.host.fail({ kind = "error", message = "cleanups keep registering more cleanups", origin = "cleanup" })
+end
+
+return step

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "modules/module_cache.h"
+#include "plan/plan.h"
+#include "platform/json.h"
+#include "results/run.h"
+
+#include <functional>
+
+namespace mohs
+{
+
+/// How the tests of a run are to be run, wherever they run.
+struct RunSettings
+{
+    std::optional<std::string> filter;
+    double timeoutMs = 5000;
+    unsigned workers = 1;
+    size_t memoryMb = 2048;
+    bool allowStrayErrors = false;
+    bool allowFocused = false;
+    bool bail = false;
+    /// Collect the tests and report each as skipped.
+    bool listOnly = false;
+    /// Some file has a `.only`, and focus is global.
+    bool focusElsewhere = false;
+};
+
+/// One suite, handed to a backend.
+struct Job
+{
+    ModuleCache& modules;
+    const PlannedSuite& suite;
+    const RunSettings& settings;
+
+    /// Takes a file's result, from any thread, with the file's position in the suite.
+    std::function<void(size_t, FileResult)> deliver;
+    /// Whether to start no further file.
+    std::function<bool()> isStopping;
+
+    /// The runner's `Options` for one file, as `luau/types.luau` describes them.
+    [[nodiscard]] Json runnerOptions(const PlannedFile& file) const;
+};
+
+/// A backend delivers a result for every file, or fails with the reason why it could not.
+Result<> runNative(const Job& job);
+
+/// Runs every suite of the plan on its backend.
+void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Run& run);
+
+} // namespace mohs

@@ -1,0 +1,41 @@
+#include "backends/backend.h"
+
+#include "platform/thread.h"
+#include "vm/machine.h"
+
+namespace mohs
+{
+
+Result<> runNative(const Job& job)
+{
+    const std::vector<PlannedFile>& files = job.suite.files;
+    // Files that share a VM run in order on one worker, or what each sees of the others would vary from run to run.
+    size_t workers = job.suite.isolation == Isolation::File ? std::min<size_t>(job.settings.workers, files.size()) : 1;
+    MachineSettings settings{
+        .isolation = job.suite.isolation,
+        .memoryMb = job.settings.memoryMb,
+        .allowStrayErrors = job.settings.allowStrayErrors,
+        .runsManyFiles = files.size() > workers,
+    };
+
+    Ticker ticker;
+    std::atomic<size_t> next = 0;
+    auto work = [&](unsigned /*worker*/)
+    {
+        Machine machine(job.modules, ticker, settings);
+        while (!job.isStopping())
+        {
+            size_t position = next++;
+            if (position >= files.size())
+                break;
+            const PlannedFile& file = files[position];
+            job.deliver(position, machine.runFile(file.path, job.runnerOptions(file)));
+            if (!job.settings.listOnly)
+                ModuleCache::release(job.modules.get(job.modules.project.absolute(file.path)));
+        }
+    };
+    runInParallel(static_cast<unsigned>(workers), work);
+    return {};
+}
+
+} // namespace mohs

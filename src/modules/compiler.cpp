@@ -1,0 +1,42 @@
+#include "modules/compiler.h"
+
+#include "modules/syntax.h"
+
+#include <Luau/BytecodeBuilder.h>
+#include <Luau/Compiler.h>
+
+namespace mohs
+{
+
+Result<Compiled> compileSource(std::string_view source, std::string_view name, const CompileSettings& settings)
+{
+    // The lexer stops at a NUL, which would silently drop the tests after it.
+    if (size_t nul = source.find('\0'); nul != std::string_view::npos)
+        return fail(
+            "{}:{}: the file holds a NUL byte; write it as \\0", name, split(source.substr(0, nul), '\n').size()
+        );
+
+    // A script's `#!` line becomes a comment of the same length.
+    std::string commented;
+    if (source.starts_with("#!"))
+        source = commented.append("--").append(source.substr(2));
+
+    Syntax syntax(source);
+    MOHS_CHECK(syntax.check(name));
+
+    Luau::BytecodeBuilder builder;
+    Luau::CompileOptions options{
+        .optimizationLevel = settings.optimizationLevel, .coverageLevel = settings.coverage ? 1 : 0
+    };
+    try
+    {
+        Luau::compileOrThrow(builder, syntax.parsed, syntax.names, options);
+    }
+    catch (const Luau::CompileError& error)
+    {
+        return fail("{}:{}: {}", name, error.getLocation().begin.line + 1, error.what());
+    }
+    return Compiled{builder.getBytecode(), gatherFacts(*syntax.parsed.root)};
+}
+
+} // namespace mohs

@@ -1,0 +1,100 @@
+#include "modules/module_cache.h"
+
+#include "modules/resolver.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+/// With fewer requires than this, a module gives an idle thread too little to be worth the queue.
+constexpr size_t kManyRequests = 4;
+
+} // namespace
+
+ModuleCache::ModuleCache(Project& project, CompileSettings settings)
+    : project(project)
+    , settings(settings)
+{
+}
+
+Module& ModuleCache::get(std::string_view path)
+{
+    std::scoped_lock lock(mutex);
+    auto [entry, isNew] = modules.try_emplace(std::string(path));
+    Module& module = entry->second;
+    if (isNew)
+    {
+        module.path = path;
+        module.index = modules.size() - 1;
+        module.embedded = path.starts_with(kEmbeddedPrefix) ? findEmbedded(path) : nullptr;
+        module.name = module.embedded ? module.path : project.relative(path);
+    }
+    return module;
+}
+
+Result<Module*> ModuleCache::resolve(const Module& from, std::string_view request)
+{
+    MOHS_TRY(std::string path, resolveRequire(project, from.path, request));
+    return &get(path);
+}
+
+std::shared_ptr<const Result<Compiled>> ModuleCache::compile(Module& module)
+{
+    std::unique_lock lock(module.mutex, std::defer_lock);
+    while (!lock.try_lock())
+    {
+        if (!compileAhead())
+        {
+            lock.lock();
+            break;
+        }
+    }
+    compileLocked(module);
+    return module.compiled;
+}
+
+void ModuleCache::compileLocked(Module& module)
+{
+    if (module.compiled)
+        return;
+
+    Result<std::string> source = readTextFile(module.path);
+    module.compiled = std::make_shared<Result<Compiled>>(
+        source ? compileSource(*source, module.name, settings)
+               : fail("cannot read {}: {}", module.name, source.error().message)
+    );
+
+    if (const Result<Compiled>& compiled = *module.compiled;
+        compiled && compiled->facts.requests.size() >= kManyRequests)
+    {
+        std::scoped_lock lock(mutex);
+        for (const std::string& request : compiled->facts.requests)
+            upcoming.emplace_back(&module, request);
+    }
+}
+
+bool ModuleCache::compileAhead()
+{
+    std::unique_lock lock(mutex);
+    if (upcoming.empty())
+        return false;
+    // The thread being waited for works from the front.
+    auto [from, request] = std::move(upcoming.back());
+    upcoming.pop_back();
+    lock.unlock();
+
+    if (Result<Module*> module = resolve(*from, request); module && !(*module)->embedded)
+        if (std::unique_lock owner((*module)->mutex, std::try_to_lock); owner)
+            compileLocked(**module);
+    return true;
+}
+
+void ModuleCache::release(Module& module)
+{
+    std::scoped_lock lock(module.mutex);
+    module.compiled.reset();
+}
+
+} // namespace mohs

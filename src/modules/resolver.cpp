@@ -1,0 +1,191 @@
+#include "modules/resolver.h"
+
+#include "modules/embedded.h"
+#include "platform/path.h"
+#include "project/discovery.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+constexpr int kMaxAliasChain = 16;
+
+std::string_view withoutExtension(std::string_view file)
+{
+    return isLuauFile(file) ? file.substr(0, file.rfind('.')) : file;
+}
+
+bool isInit(std::string_view file)
+{
+    return withoutExtension(path::name(file)) == "init";
+}
+
+/// `@name/rest` as the lower-case name and the rest.
+std::pair<std::string, std::string_view> splitAlias(std::string_view request)
+{
+    size_t slash = std::min(request.find('/'), request.size());
+    return {asciiLower(request.substr(1, slash - 1)), request.substr(std::min(slash + 1, request.size()))};
+}
+
+Result<std::string> findFrameworkModule(std::string_view name)
+{
+    name = withoutExtension(name);
+    std::string module = std::string(kEmbeddedPrefix).append(name);
+    for (const std::string& candidate : {module, path::child(module, "init")})
+        if (findEmbedded(candidate))
+            return candidate;
+    return fail("the framework has no module \"{}\"", name);
+}
+
+class Resolution
+{
+public:
+    Resolution(Project& project, std::string_view from)
+        : project(project)
+        , from(from)
+    {
+    }
+
+    Result<std::string> resolve(std::string_view request)
+    {
+        if (request.starts_with('@'))
+            return followAlias(std::string(request), std::string(path::parent(from)));
+        if (request != "." && request != ".." && !request.starts_with("./") && !request.starts_with("../"))
+            return fail("a path must start with ./, ../ or @. Did you mean \"./{}\"?", path::name(request));
+
+        std::string_view folder = path::parent(from);
+        if (!isInit(from))
+            return firstOf({path::resolve(folder, request)});
+
+        // An init file stands for its folder. Older tools read its paths like any other file's.
+        std::string standard = path::resolve(path::parent(folder), request);
+        std::string older = path::resolve(folder, request);
+        return project.followsLest() ? firstOf({older, standard}) : firstOf({standard, older});
+    }
+
+private:
+    Result<std::string> followAlias(std::string request, std::string folder)
+    {
+        for (int step = 0; step < kMaxAliasChain; ++step)
+        {
+            auto [name, rest] = splitAlias(request);
+            if (name == "mohs" || name == "lest")
+                return findFrameworkModule(rest);
+            if (name == "self")
+                return firstOf({path::resolve(isInit(from) ? path::parent(from) : withoutExtension(from), rest)});
+            if (name == "lune" || name == "lute")
+                return needsRuntime(request);
+
+            MOHS_TRY(auto alias, project.aliases.find(folder, name));
+            if (!alias && runtimeProviding(request))
+                return needsRuntime(request);
+            if (!alias)
+                return fail("no .luaurc or .config.luau above this file defines the alias \"{}\"", name);
+            if (!alias->target.starts_with('@'))
+                return firstOf({path::resolve(path::resolve(alias->folder, alias->target), rest)});
+
+            request = rest.empty() ? alias->target : path::child(alias->target, rest);
+            folder = alias->folder;
+        }
+        return fail("its aliases lead to one another without end");
+    }
+
+    static Result<std::string> needsRuntime(std::string_view request)
+    {
+        std::string_view backend = nameOf(runtimeProviding(request).value_or(BackendKind::Lune));
+        return fail("only the {0} backend has it; give this suite backend = \"{0}\", or pass --backend {0}", backend);
+    }
+
+    Result<std::string> firstOf(const Strings& targets)
+    {
+        for (const std::string& target : targets)
+        {
+            // Lest keeps its framework in this folder, which is seldom committed.
+            constexpr std::string_view kLestCore = "/.lest/core/";
+            if (size_t at = (target + '/').find(kLestCore); at != std::string::npos)
+                return findFrameworkModule(target.substr(std::min(at + kLestCore.size(), target.size())));
+
+            Strings files = filesFor(target);
+            if (files.size() > 1)
+                return fail(
+                    "it could mean {} or {}; rename one", project.relative(files[0]), project.relative(files[1])
+                );
+            if (files.size() == 1)
+                return std::move(files[0]);
+        }
+        return explainMissing(targets[0]);
+    }
+
+    Strings filesFor(const std::string& target)
+    {
+        Strings files;
+        auto consider = [&](std::string_view folder, std::string_view name)
+        {
+            if (const FolderEntry* entry = project.tree.find(folder, name); entry && entry->kind == FileKind::File)
+                files.push_back(path::child(folder, entry->name));
+        };
+
+        std::string name(path::name(target));
+        if (isLuauFile(name))
+            consider(path::parent(target), name);
+        if (!files.empty())
+            return files;
+
+        consider(path::parent(target), name + ".luau");
+        consider(path::parent(target), name + ".lua");
+        if (project.tree.kindOf(target) == FileKind::Folder)
+        {
+            consider(target, "init.luau");
+            consider(target, "init.lua");
+        }
+        return files;
+    }
+
+    Result<std::string> explainMissing(const std::string& target)
+    {
+        if (project.tree.kindOf(target) == FileKind::Folder)
+            return fail("the folder {} has no init.luau", project.relative(target));
+
+        std::string_view missing = target;
+        while (!project.tree.list(path::parent(missing)) && path::parent(missing) != missing)
+            missing = path::parent(missing);
+        Strings neighbours;
+        if (const FileTree::Listing& listing = project.tree.list(path::parent(missing)))
+            for (const FolderEntry& entry : *listing)
+                if (entry.kind == FileKind::Folder || isLuauFile(entry.name))
+                    neighbours.emplace_back(withoutExtension(entry.name));
+        return fail("there is no module {}.{}", project.relative(target), suggestion(path::name(missing), neighbours));
+    }
+
+    Project& project;
+    std::string_view from;
+};
+
+} // namespace
+
+Result<std::string> resolveRequire(Project& project, std::string_view from, std::string_view request)
+{
+    if (!from.starts_with(kEmbeddedPrefix))
+        return Resolution(project, from).resolve(request);
+
+    // The framework uses only the standard relative forms.
+    std::string file = "/" + std::string(from.substr(kEmbeddedPrefix.size()));
+    std::string_view self = isInit(file) ? path::parent(file) : file;
+    std::string target = request.starts_with('@') ? path::resolve(self, splitAlias(request).second)
+                                                  : path::resolve(path::parent(self), request);
+    return findFrameworkModule(std::string_view(target).substr(1));
+}
+
+std::optional<BackendKind> runtimeProviding(std::string_view request)
+{
+    std::string name = request.starts_with('@') ? splitAlias(request).first : "";
+    if (name == "lune")
+        return BackendKind::Lune;
+    if (name == "lute" || name == "std")
+        return BackendKind::Lute;
+    return std::nullopt;
+}
+
+} // namespace mohs

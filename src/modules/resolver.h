@@ -1,0 +1,15 @@
+#pragma once
+
+#include "project/project.h"
+
+namespace mohs
+{
+
+/// Turns the string given to `require` in the file `from` into a file: an absolute path, or `@mohs/...` for a module
+/// of the framework. The error gives the cause alone.
+Result<std::string> resolveRequire(Project& project, std::string_view from, std::string_view request);
+
+/// The backend that alone provides `request`, when it names a module of Lune or Lute.
+std::optional<BackendKind> runtimeProviding(std::string_view request);
+
+} // namespace mohs

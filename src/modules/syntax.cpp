@@ -1,0 +1,111 @@
+#include "modules/syntax.h"
+
+#include <utility>
+
+namespace mohs
+{
+
+namespace
+{
+
+int oneBased(const Luau::Position& position)
+{
+    return static_cast<int>(position.line) + 1;
+}
+
+/// The compiler puts a call on the line where its callee ends.
+int lineOf(const Luau::AstExprCall& call)
+{
+    return oneBased(call.func->location.end);
+}
+
+bool isNamed(const Luau::AstExpr* expression, const char* name)
+{
+    if (const auto* local = expression->as<Luau::AstExprLocal>())
+        return local->local->name == name;
+    if (const auto* global = expression->as<Luau::AstExprGlobal>())
+        return global->name == name;
+    const auto* field = expression->as<Luau::AstExprIndexName>();
+    return field && field->index == name;
+}
+
+struct CallsAround : Luau::AstVisitor
+{
+    int line = 0;
+    std::vector<int> lines;
+
+    bool visit(Luau::AstExprCall* call) override
+    {
+        bool spans = oneBased(call->location.begin) <= line && line <= oneBased(call->location.end);
+        if (spans)
+            lines.insert(lines.begin(), lineOf(*call));
+        return spans;
+    }
+};
+
+struct UnfinishedExpect : Luau::AstVisitor
+{
+    int callLine = 0;
+    bool inside = false;
+    std::vector<const Luau::AstExpr*> finished;
+    std::optional<int> line;
+
+    bool visit(Luau::AstExprCall* call) override
+    {
+        const Luau::AstExpr* start = call->func;
+        while (const auto* field = start->as<Luau::AstExprIndexName>())
+            start = field->expr;
+        if (start->is<Luau::AstExprCall>())
+            finished.push_back(start);
+
+        bool isFinished = !finished.empty() && finished.back() == call;
+        if (inside && !line && !isFinished && isNamed(call->func, "expect"))
+            line = lineOf(*call);
+
+        bool wasInside = std::exchange(inside, inside || lineOf(*call) == callLine);
+        call->func->visit(this);
+        for (Luau::AstExpr* argument : call->args)
+            argument->visit(this);
+        inside = wasInside;
+        return false;
+    }
+};
+
+} // namespace
+
+Syntax::Syntax(std::string_view source)
+    : names(allocator)
+    , parsed(Luau::Parser::parse(source.data(), source.size(), names, allocator))
+{
+}
+
+Result<> Syntax::check(std::string_view name) const
+{
+    if (parsed.errors.empty())
+        return {};
+    const Luau::ParseError& error = parsed.errors.front();
+    return fail("{}:{}: {}", name, oneBased(error.getLocation().begin), error.getMessage());
+}
+
+std::vector<int> callLinesAround(std::string_view source, int line)
+{
+    Syntax syntax(source);
+    CallsAround visitor;
+    visitor.line = line;
+    if (syntax.parsed.root)
+        syntax.parsed.root->visit(&visitor);
+    return visitor.lines;
+}
+
+std::optional<int> findUnfinishedExpect(std::string_view source, int callLine)
+{
+    Syntax syntax(source);
+    UnfinishedExpect visitor;
+    visitor.callLine = callLine;
+    visitor.inside = callLine == 0;
+    if (syntax.parsed.root)
+        syntax.parsed.root->visit(&visitor);
+    return visitor.line;
+}
+
+} // namespace mohs

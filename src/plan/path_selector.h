@@ -1,0 +1,29 @@
+#pragma once
+
+#include "plan/plan.h"
+
+namespace mohs
+{
+
+/// One argument that picks files: a file, a folder, or a file with a line.
+class PathSelector
+{
+public:
+    /// Nothing when `argument` names no file or folder. Hexagon's layout then reads it as a part of a path.
+    static Result<std::optional<PathSelector>> parse(
+        Project& project, const std::string& folder, const std::string& argument
+    );
+
+    [[nodiscard]] bool matches(std::string_view file) const;
+
+    std::string argument;
+    /// See PlannedFile::lines. Absent when whole files are picked.
+    std::optional<std::vector<int>> lines;
+
+private:
+    /// Relative to the root.
+    std::string path;
+    bool isSubstring = false;
+};
+
+} // namespace mohs

@@ -1,0 +1,217 @@
+#include "plan/plan.h"
+
+#include "plan/path_selector.h"
+#include "platform/path.h"
+#include "project/discovery.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+class Planner
+{
+public:
+    Planner(Project& project, const Selection& selection)
+        : project(project)
+        , selection(selection)
+        , suites(project.config.suites)
+    {
+        if (suites.empty())
+            suites.push_back({.name = "specs", .include = knownGlobs({"**/*.{spec,test}.{luau,lua}"})});
+    }
+
+    Result<Plan> make()
+    {
+        MOHS_TRY(files, discoverFiles(project.tree, project.root));
+        MOHS_CHECK(readArguments());
+
+        std::vector<const SuiteConfig*> chosen = named;
+        if (named.empty())
+            for (const SuiteConfig& suite : suites)
+                if (runsUnnamed(suite))
+                    chosen.push_back(&suite);
+        for (const SuiteConfig* suite : chosen)
+            addSuite(*suite, selectors);
+
+        // A path that only a suite with `default = false` holds is as good as naming that suite.
+        std::vector<Selector> unmatched = selectors;
+        std::erase_if(unmatched, [](const Selector& selector) { return selector.matched; });
+        if (named.empty() && !unmatched.empty())
+            for (const SuiteConfig& suite : suites)
+                if (!runsUnnamed(suite))
+                    addSuite(suite, unmatched);
+        for (const Selector& selector : unmatched)
+            if (!selector.matched)
+                return fail("no spec file matches {}. {}", selector.argument, describeGlobs(named));
+
+        return finish(chosen);
+    }
+
+private:
+    struct Selector : PathSelector
+    {
+        bool matched = false;
+    };
+
+    Result<> readArguments()
+    {
+        for (const std::string& argument : selection.arguments)
+        {
+            if (auto suite = std::ranges::find(suites, argument, &SuiteConfig::name); suite != suites.end())
+            {
+                if (std::ranges::find(named, &*suite) == named.end())
+                    named.push_back(&*suite);
+                continue;
+            }
+
+            MOHS_TRY(std::optional<PathSelector> selector, PathSelector::parse(project, selection.folder, argument));
+            if (!selector)
+            {
+                Strings names;
+                for (const SuiteConfig& suite : suites)
+                    names.push_back(suite.name);
+                return fail(
+                    "\"{}\" is no suite, file or folder. The suites are: {}.{}",
+                    argument,
+                    join(names, ", "),
+                    suggestion(argument, names)
+                );
+            }
+            selectors.push_back({std::move(*selector)});
+        }
+        return {};
+    }
+
+    [[nodiscard]] bool runsUnnamed(const SuiteConfig& suite) const
+    {
+        BackendKind backend = suite.backend.value_or(project.config.backend);
+        bool needsDesktop = backend == BackendKind::Studio || backend == BackendKind::Gargantuan;
+        return suite.isDefault || (selection.isContinuousIntegration && !needsDesktop);
+    }
+
+    /// Nothing when the selectors leave the file out.
+    static std::optional<PlannedFile> pick(const std::string& file, std::vector<Selector>& pickers)
+    {
+        PlannedFile planned{file, {}};
+        bool whole = pickers.empty();
+        for (Selector& selector : pickers)
+        {
+            if (!selector.matches(file))
+                continue;
+            selector.matched = true;
+            whole |= !selector.lines;
+            if (selector.lines)
+                planned.lines.push_back(*selector.lines);
+        }
+        if (whole)
+            planned.lines.clear();
+        return whole || !planned.lines.empty() ? std::optional(std::move(planned)) : std::nullopt;
+    }
+
+    void addSuite(const SuiteConfig& suite, std::vector<Selector>& pickers)
+    {
+        std::optional<BackendKind> forced = selection.cloud ? BackendKind::Cloud : selection.backend;
+        PlannedSuite planned{
+            .name = suite.name,
+            .backend = forced.value_or(suite.backend.value_or(project.config.backend)),
+            .place = suite.place,
+        };
+        planned.place.inherit(project.config.place);
+        bool ownHostPerFile = planned.backend == BackendKind::Native || planned.backend == BackendKind::Cloud;
+        planned.isolation = selection.isolation.value_or(suite.isolation.value_or(
+            project.config.isolation.value_or(ownHostPerFile ? Isolation::File : Isolation::Modules)
+        ));
+
+        bool localOnly =
+            project.layout == Layout::Hexagon && !forced && !suite.backend && planned.backend == BackendKind::Native;
+        bool matchedAny = false;
+        for (const std::string& path : files)
+        {
+            bool isSpec = isLuauFile(path) && matchesAny(suite.include, path);
+            matchedAny |= isSpec;
+            if (!isSpec)
+                noteOtherCase(suite, path);
+            std::optional<PlannedFile> file =
+                isSpec || (localOnly && path.ends_with(".spec.ts")) ? pick(path, pickers) : std::nullopt;
+            if (file && localOnly && (!isSpec || !contains(path::name(path), ".local.")))
+                ++cloudOnlyFiles;
+            else if (file)
+                planned.files.push_back(std::move(*file));
+        }
+
+        if (!matchedAny)
+            plan.notes.push_back(format("The suite \"{}\" matches no files.", suite.name));
+        if (!planned.files.empty())
+            plan.suites.push_back(std::move(planned));
+    }
+
+    /// Globs are case-sensitive, and a spec that is silently left out would make a green run a lie.
+    void noteOtherCase(const SuiteConfig& suite, std::string_view file)
+    {
+        size_t dot = file.find('.', file.size() - path::name(file).size());
+        if (dot == std::string_view::npos || asciiLower(file.substr(dot)) == file.substr(dot))
+            return;
+        std::string lower = std::string(file.substr(0, dot)) + asciiLower(file.substr(dot));
+        if (isLuauFile(lower) && matchesAny(suite.include, lower))
+            misnamed =
+                format("{} looks like a spec, but globs are case-sensitive; rename it to {}", file, path::name(lower));
+    }
+
+    [[nodiscard]] std::string describeGlobs(const std::vector<const SuiteConfig*>& chosen) const
+    {
+        Strings patterns;
+        for (const SuiteConfig& suite : suites)
+            if (chosen.empty() || std::ranges::find(chosen, &suite) != chosen.end())
+                for (const Glob& glob : suite.include)
+                    patterns.push_back(glob.pattern());
+        return format("Specs are the files that match {}, outside hidden and package folders.", join(patterns, " or "));
+    }
+
+    Result<Plan> finish(const std::vector<const SuiteConfig*>& chosen)
+    {
+        if (!misnamed.empty())
+            return fail("{}", misnamed);
+
+        std::string cloudNote = format(
+            "Not run: {} without .local. in the name; --cloud runs them all.", counted(cloudOnlyFiles, "spec file")
+        );
+        if (cloudOnlyFiles > 0)
+            plan.notes.push_back(cloudNote);
+        if (!plan.suites.empty())
+            return std::move(plan);
+        if (cloudOnlyFiles > 0)
+            return fail("nothing runs natively. {}", cloudNote);
+        if (chosen.empty())
+            return fail("every suite has default = false; name the one to run");
+        return fail("found no spec files in {}. {}", project.root, describeGlobs(chosen));
+    }
+
+    Project& project;
+    const Selection& selection;
+    std::vector<SuiteConfig> suites;
+    Strings files;
+    std::vector<const SuiteConfig*> named;
+    std::vector<Selector> selectors;
+    size_t cloudOnlyFiles = 0;
+    std::string misnamed;
+    Plan plan;
+};
+
+} // namespace
+
+size_t Plan::fileCount() const
+{
+    size_t count = 0;
+    for (const PlannedSuite& suite : suites)
+        count += suite.files.size();
+    return count;
+}
+
+Result<Plan> makePlan(Project& project, const Selection& selection)
+{
+    return Planner(project, selection).make();
+}
+
+} // namespace mohs

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "platform/result.h"
+
+namespace mohs
+{
+
+enum class FileKind : uint8_t
+{
+    Missing,
+    File,
+    Folder,
+    Other,
+};
+
+struct FileInfo
+{
+    FileKind kind = FileKind::Missing;
+    double modifiedSeconds = 0;
+};
+
+struct FolderEntry
+{
+    std::string name;
+    /// For a link, the kind of what it points to.
+    FileKind kind = FileKind::Missing;
+    bool isLink = false;
+};
+
+/// No source, configuration or snapshot comes near this; a larger file is refused unread.
+constexpr size_t kMaxFileBytes = size_t{256} << 20;
+
+FileInfo inspectFile(const std::string& path);
+
+/// The entries, sorted bytewise by name. The errors in this file give only the cause: the caller names the file.
+Result<std::vector<FolderEntry>> listFolder(const std::string& path);
+
+Result<std::string> readFile(const std::string& path, size_t maxBytes = kMaxFileBytes);
+
+/// As readFile, without a byte order mark. UTF-16 is refused by name.
+Result<std::string> readTextFile(const std::string& path);
+
+/// Replaces the file in one step, making its folders first. On failure the old contents stay.
+Result<> writeFileAtomically(const std::string& path, std::string_view contents);
+
+Result<> makeFolders(const std::string& path);
+Result<> removeFile(const std::string& path);
+
+Result<std::string> workingFolder();
+
+/// Writes to an open descriptor until all of `bytes` is out.
+Result<> writeAll(int descriptor, std::string_view bytes);
+
+/// An open file descriptor, closed on destruction.
+class File
+{
+public:
+    /// `flags` are libuv's UV_FS_O_*.
+    static Result<File> open(const std::string& path, int flags);
+    /// Opens for writing from the start, making the folders first.
+    static Result<File> create(const std::string& path);
+
+    File(File&& other) noexcept;
+    File& operator=(File&& other) noexcept;
+    ~File();
+
+    [[nodiscard]] int descriptor() const { return handle; }
+
+private:
+    explicit File(int descriptor);
+
+    int handle;
+};
+
+} // namespace mohs

@@ -1,0 +1,112 @@
+#include "platform/system.h"
+
+#include "platform/text.h"
+
+#include <uv.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+
+#ifndef _WIN32
+#include <sys/mman.h>
+#endif
+
+namespace mohs
+{
+
+namespace
+{
+
+std::atomic<bool> interrupted = false;
+
+void onInterrupt(int signal)
+{
+    interrupted = true;
+    std::ignore = std::signal(signal, SIG_DFL);
+}
+
+template<typename Clock>
+double secondsOn()
+{
+    return std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
+}
+
+} // namespace
+
+std::optional<std::string> getEnvironment(const std::string& name)
+{
+    std::string value(1, '\0');
+    size_t size = value.size();
+    int status = uv_os_getenv(name.c_str(), value.data(), &size);
+    if (status == UV_ENOBUFS)
+    {
+        value.resize(size);
+        status = uv_os_getenv(name.c_str(), value.data(), &size);
+    }
+    if (status < 0)
+        return std::nullopt;
+    value.resize(size);
+    return value;
+}
+
+void setEnvironment(const std::string& name, const std::string& value)
+{
+    uv_os_setenv(name.c_str(), value.c_str());
+}
+
+bool isContinuousIntegration()
+{
+    std::string value = asciiLower(getEnvironment("CI").value_or(""));
+    return !value.empty() && value != "0" && value != "false";
+}
+
+double monotonicSeconds()
+{
+    return secondsOn<std::chrono::steady_clock>();
+}
+
+double unixSeconds()
+{
+    return secondsOn<std::chrono::system_clock>();
+}
+
+unsigned coreCount()
+{
+    return uv_available_parallelism();
+}
+
+void catchInterrupts()
+{
+    std::ignore = std::signal(SIGINT, onInterrupt);
+    std::ignore = std::signal(SIGTERM, onInterrupt);
+#ifdef SIGPIPE
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
+#endif
+}
+
+bool wasInterrupted()
+{
+    return interrupted.load(std::memory_order_relaxed);
+}
+
+void* reserveMemory(size_t bytes)
+{
+#ifdef _WIN32
+    return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+#else
+    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? nullptr : start;
+#endif
+}
+
+void releaseMemory(void* start, [[maybe_unused]] size_t bytes)
+{
+#ifdef _WIN32
+    VirtualFree(start, 0, MEM_RELEASE);
+#else
+    munmap(start, bytes);
+#endif
+}
+
+} // namespace mohs

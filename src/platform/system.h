@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+// The process's view of the machine: environment, clocks, cores and signals.
+namespace mohs
+{
+
+std::optional<std::string> getEnvironment(const std::string& name);
+void setEnvironment(const std::string& name, const std::string& value);
+
+/// Whether `CI` is set to anything but nothing, `0` or `false`.
+bool isContinuousIntegration();
+
+/// Seconds on a clock that never goes back.
+double monotonicSeconds();
+double unixSeconds();
+
+unsigned coreCount();
+
+/// From here on the first Ctrl-C or SIGTERM only sets the flag, and a closed pipe is a write error, not a signal.
+void catchInterrupts();
+bool wasInterrupted();
+
+/// Address space that takes memory only as it is touched. Returns null when there is none.
+void* reserveMemory(size_t bytes);
+void releaseMemory(void* start, size_t bytes);
+
+} // namespace mohs

@@ -1,0 +1,153 @@
+#include "project/config.h"
+
+#include "project/toml_table.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+void readId(TomlTable& table, std::string_view key, std::string& id)
+{
+    std::optional<std::string> text = table.integerOrString(key);
+    if (text && parseInteger(*text).value_or(0) <= 0)
+        table.reject(key, "must be a positive whole number");
+    id = text.value_or("");
+}
+
+PlaceConfig readPlaceFields(TomlTable table, std::string_view fileKey)
+{
+    PlaceConfig place;
+    readId(table, "universe_id", place.universeId);
+    readId(table, "place_id", place.placeId);
+    place.file = table.string(fileKey).value_or("");
+    place.rojo = table.string("rojo").value_or("");
+    return place;
+}
+
+/// The `place` of the root or of a suite, with Lest's older `cloud` table behind it.
+PlaceConfig readPlace(TomlTable& owner)
+{
+    PlaceConfig place = readPlaceFields(owner.table("place"), "file");
+    if (owner.isRenamed("cloud", "place, with place_file as file"))
+        place.inherit(readPlaceFields(owner.table("cloud"), "place_file"));
+    return place;
+}
+
+template<typename Enum>
+std::optional<Enum> readName(TomlTable& table, std::string_view key)
+{
+    std::optional<std::string> word = table.string(key);
+    if (!word)
+        return std::nullopt;
+    Result<Enum> value = parseName<Enum>(*word);
+    if (!value)
+        table.reject(key, value.error().message);
+    return value.value_or(Enum{});
+}
+
+std::optional<std::vector<Glob>> readGlobs(TomlTable& table, std::string_view key)
+{
+    std::optional<Strings> patterns = table.strings(key);
+    if (!patterns)
+        return std::nullopt;
+    if (patterns->empty() && key == "include")
+        table.reject(key, "is empty, so it would match nothing");
+
+    std::vector<Glob> globs;
+    for (std::string_view pattern : *patterns)
+    {
+        if (Result<Glob> glob = Glob::parse(pattern.substr(pattern.starts_with("./") ? 2 : 0)))
+            globs.push_back(std::move(*glob));
+        else
+            table.reject(key, format("has a bad glob \"{}\": {}", pattern, glob.error().message));
+    }
+    return globs;
+}
+
+SuiteConfig readSuite(TomlTable& suites, const std::string& name)
+{
+    TomlTable table = suites.table(name);
+    std::optional<std::vector<Glob>> include = readGlobs(table, "include");
+    if (!include)
+        suites.reject(name, R"(needs a list of globs, such as include = ["src/**/*.spec.luau"])");
+
+    return {
+        .name = name,
+        .include = std::move(include).value_or(std::vector<Glob>()),
+        .backend = readName<BackendKind>(table, "backend"),
+        .isolation = readName<Isolation>(table, "isolation"),
+        .isDefault = table.boolean("default").value_or(true),
+        .place = readPlace(table),
+    };
+}
+
+/// Our own settings are understood at the top level and under `[settings]`.
+void readSettings(TomlTable& table, Config& config)
+{
+    if (auto isolation = readName<Isolation>(table, "isolation"))
+        config.isolation = isolation;
+    if (auto layout = readName<Layout>(table, "layout"))
+        config.layout = layout;
+    config.allowStrayErrors = table.boolean("allow_stray_errors").value_or(config.allowStrayErrors);
+}
+
+void readRoot(TomlTable& root, Config& config)
+{
+    TomlTable suites = root.table("suites");
+    for (const std::string& name : suites.keys())
+        config.suites.push_back(readSuite(suites, name));
+
+    TomlTable settings = root.table("settings");
+    readSettings(root, config);
+    readSettings(settings, config);
+    if (root.isRenamed("backend", "settings.backend"))
+        config.backend = readName<BackendKind>(root, "backend").value_or(config.backend);
+    config.backend = readName<BackendKind>(settings, "backend").value_or(config.backend);
+    config.timeoutMs = static_cast<double>(settings.integer("timeout_ms", 0, INT64_MAX).value_or(5000));
+    config.workers = static_cast<unsigned>(settings.integer("workers", 0, 1024).value_or(0));
+    config.memoryMb = static_cast<size_t>(settings.integer("memory_mb", 1, 1 << 20).value_or(2048));
+    if (settings.string("core"))
+        settings.warn("core", "is ignored: the framework is built into Mohs");
+
+    TomlTable coverage = root.table("coverage");
+    config.coverage.include = readGlobs(coverage, "include").value_or(std::vector<Glob>());
+    config.coverage.exclude = readGlobs(coverage, "exclude");
+    config.coverage.min = coverage.number("min", 0, 100);
+
+    config.place = readPlace(root);
+    if (settings.isRenamed("rojo", "place.rojo"))
+        config.place.inherit({.rojo = settings.string("rojo").value_or("")});
+    config.studioExecutable = root.table("studio").string("executable").value_or("");
+    config.gargantuanBinary = root.table("gargantuan").string("binary").value_or("");
+}
+
+} // namespace
+
+Result<size_t> parseChoice(std::string_view word, std::span<const std::string_view> names)
+{
+    if (auto name = std::ranges::find(names, word); name != names.end())
+        return static_cast<size_t>(name - names.begin());
+
+    Strings choices(names.begin(), names.end());
+    return fail("cannot be \"{}\"; the choices are {}.{}", word, join(choices, ", "), suggestion(word, choices));
+}
+
+void PlaceConfig::inherit(const PlaceConfig& other)
+{
+    for (auto field : {&PlaceConfig::universeId, &PlaceConfig::placeId, &PlaceConfig::file, &PlaceConfig::rojo})
+        if ((this->*field).empty())
+            this->*field = other.*field;
+}
+
+Result<Config> parseConfig(std::string_view text, const std::string& name)
+{
+    MOHS_TRY(TomlTable root, TomlTable::parse(text, name));
+    Config config;
+    readRoot(root, config);
+    MOHS_TRY(config.warnings, root.finish());
+    return config;
+}
+
+} // namespace mohs

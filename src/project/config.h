@@ -1,0 +1,125 @@
+#pragma once
+
+#include "project/glob.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace mohs
+{
+
+enum class BackendKind : uint8_t
+{
+    Native,
+    Lune,
+    Lute,
+    Cloud,
+    Studio,
+    Gargantuan,
+};
+
+enum class Isolation : uint8_t
+{
+    /// Each file has its own VM, process or task.
+    File,
+    /// Files share a host, and each loads its modules afresh.
+    Modules,
+    /// Files share everything.
+    Run,
+};
+
+enum class Globals : uint8_t
+{
+    Plain,
+    Roblox,
+};
+
+enum class Layout : uint8_t
+{
+    Standard,
+    Hexagon,
+};
+
+/// The words for an enumeration's values, in their order.
+template<typename Enum>
+inline constexpr std::array<std::string_view, 0> kNames{};
+template<>
+inline constexpr std::array<std::string_view, 6> kNames<BackendKind>{
+    "native", "lune", "lute", "cloud", "studio", "gargantuan"
+};
+template<>
+inline constexpr std::array<std::string_view, 3> kNames<Isolation>{"file", "modules", "run"};
+template<>
+inline constexpr std::array<std::string_view, 2> kNames<Globals>{"plain", "roblox"};
+template<>
+inline constexpr std::array<std::string_view, 2> kNames<Layout>{"standard", "hexagon"};
+
+template<typename Enum>
+std::string_view nameOf(Enum value)
+{
+    return kNames<Enum>[static_cast<size_t>(value)];
+}
+
+/// The index of `word` in `names`, or an error that lists them.
+Result<size_t> parseChoice(std::string_view word, std::span<const std::string_view> names);
+
+template<typename Enum>
+Result<Enum> parseName(std::string_view word)
+{
+    return parseChoice(word, kNames<Enum>).map([](size_t index) { return static_cast<Enum>(index); });
+}
+
+/// A Roblox place. Empty fields are unset.
+struct PlaceConfig
+{
+    std::string universeId;
+    std::string placeId;
+    std::string file;
+    std::string rojo;
+
+    /// Takes from `other` each field that is unset here.
+    void inherit(const PlaceConfig& other);
+};
+
+struct SuiteConfig
+{
+    std::string name;
+    std::vector<Glob> include;
+    std::optional<BackendKind> backend;
+    std::optional<Isolation> isolation;
+    bool isDefault = true;
+    PlaceConfig place;
+};
+
+struct CoverageConfig
+{
+    /// Empty when the user gave none.
+    std::vector<Glob> include;
+    std::optional<std::vector<Glob>> exclude;
+    std::optional<double> min;
+};
+
+/// The contents of `mohs.toml` or `lest.toml`.
+struct Config
+{
+    std::vector<SuiteConfig> suites;
+    BackendKind backend = BackendKind::Native;
+    std::optional<Isolation> isolation;
+    std::optional<Layout> layout;
+    double timeoutMs = 5000;
+    /// 0 means one for each core.
+    unsigned workers = 0;
+    size_t memoryMb = 2048;
+    bool allowStrayErrors = false;
+    CoverageConfig coverage;
+    PlaceConfig place;
+    std::string studioExecutable;
+    std::string gargantuanBinary;
+    Strings warnings;
+};
+
+/// `name` is the file as messages should call it.
+Result<Config> parseConfig(std::string_view text, const std::string& name);
+
+} // namespace mohs

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "project/file_tree.h"
+
+namespace mohs
+{
+
+/// Whether discovery leaves out a folder of this name, at any depth.
+bool isSkippedFolder(std::string_view name);
+
+/// The project's own files, root-relative and in lexical order. Hidden entries, links, package folders and git
+/// submodules are left out. A folder that cannot be listed is an error, since it might hold specs.
+Result<Strings> discoverFiles(FileTree& tree, const std::string& root);
+
+bool isLuauFile(std::string_view path);
+
+} // namespace mohs

@@ -1,0 +1,79 @@
+#include "results/file_result.h"
+
+#include <algorithm>
+#include <array>
+
+namespace mohs
+{
+
+namespace
+{
+
+constexpr std::array<std::string_view, 2> kKindNames = {"assertion", "error"};
+
+} // namespace
+
+std::string_view nameOf(Failure::Kind kind)
+{
+    return kKindNames[static_cast<size_t>(kind)];
+}
+
+Failure::Kind failureKindNamed(std::string_view name)
+{
+    auto index = static_cast<size_t>(std::ranges::find(kKindNames, name) - kKindNames.begin());
+    return index < kKindNames.size() ? static_cast<Failure::Kind>(index) : Failure::Kind::Error;
+}
+
+Verdict TestResult::verdict() const
+{
+    if (!failures.empty())
+        return Verdict::Failed;
+    return skipped ? Verdict::Skipped : Verdict::Passed;
+}
+
+void Counts::add(Verdict verdict)
+{
+    passed += verdict == Verdict::Passed ? 1 : 0;
+    failed += verdict == Verdict::Failed ? 1 : 0;
+    skipped += verdict == Verdict::Skipped ? 1 : 0;
+}
+
+Counts& Counts::operator+=(const Counts& other)
+{
+    passed += other.passed;
+    failed += other.failed;
+    skipped += other.skipped;
+    return *this;
+}
+
+Strings FileResult::scopeNames(int scope) const
+{
+    Strings names;
+    for (; scope >= 0; scope = scopes[static_cast<size_t>(scope)].parent)
+        names.push_back(scopes[static_cast<size_t>(scope)].name);
+    std::ranges::reverse(names);
+    return names;
+}
+
+std::string FileResult::fullName(const TestResult& test, std::string_view separator) const
+{
+    Strings names = scopeNames(test.scope);
+    names.push_back(test.name);
+    return join(names, separator);
+}
+
+Counts FileResult::counts() const
+{
+    Counts counts;
+    for (const TestResult& test : tests)
+        counts.add(test.verdict());
+    return counts;
+}
+
+void FileResult::addFailure(std::string name, std::string message, int line)
+{
+    Failure failure{.message = std::move(message), .location = {path, line}};
+    tests.push_back({.name = std::move(name), .line = line, .failures = {std::move(failure)}, .isStage = true});
+}
+
+} // namespace mohs

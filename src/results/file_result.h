@@ -1,0 +1,110 @@
+#pragma once
+
+#include "platform/text.h"
+
+namespace mohs
+{
+
+struct Location
+{
+    std::string file;
+    /// 0 when unknown.
+    int line = 0;
+};
+
+struct Failure
+{
+    enum class Kind : uint8_t
+    {
+        Assertion,
+        Error,
+    };
+
+    Kind kind = Kind::Error;
+    std::string message;
+    /// Values as the framework writes them, on one line.
+    std::optional<std::string> expected;
+    std::optional<std::string> received;
+    /// The way to the first difference, such as `.items[2].id`.
+    std::string differsAt;
+    /// The hook that failed, or empty for the test's body.
+    std::string origin;
+    /// One frame a line, innermost first. Once recorded it holds the user's frames only.
+    std::string trace;
+    Location location;
+};
+
+std::string_view nameOf(Failure::Kind kind);
+Failure::Kind failureKindNamed(std::string_view name);
+
+enum class Verdict : uint8_t
+{
+    Passed,
+    Failed,
+    Skipped,
+};
+
+/// A `describe` block.
+struct Scope
+{
+    std::string name;
+    /// An index into the file's scopes, or -1 at the top level.
+    int parent = -1;
+};
+
+struct TestResult
+{
+    std::string name;
+    int scope = -1;
+    int line = 0;
+    double durationMs = 0;
+    /// The first is the cause. Later ones come from teardown or from threads that the test started.
+    std::vector<Failure> failures;
+    bool skipped = false;
+    bool focusExcluded = false;
+    std::optional<std::string> skipReason;
+    /// Not a test but a stage that failed, such as `(load)` or `(afterAll)`.
+    bool isStage = false;
+    std::string output;
+
+    [[nodiscard]] Verdict verdict() const;
+};
+
+struct Counts
+{
+    size_t passed = 0;
+    size_t failed = 0;
+    size_t skipped = 0;
+
+    void add(Verdict verdict);
+    Counts& operator+=(const Counts& other);
+    [[nodiscard]] size_t total() const { return passed + failed + skipped; }
+};
+
+/// All that happened in one spec file.
+struct FileResult
+{
+    /// Relative to the project's root.
+    std::string path;
+    std::vector<Scope> scopes;
+    std::vector<TestResult> tests;
+    /// What was printed outside any test.
+    std::string output;
+    Strings warnings;
+    /// Why the run cannot be trusted or done as asked.
+    Strings errors;
+    /// Where `.only` took effect.
+    std::vector<int> focusLines;
+    size_t cancelledThreads = 0;
+    double durationMs = 0;
+
+    /// The names of `scope` and the scopes around it, outermost first.
+    [[nodiscard]] Strings scopeNames(int scope) const;
+    [[nodiscard]] std::string fullName(const TestResult& test, std::string_view separator) const;
+    [[nodiscard]] Counts counts() const;
+
+    /// Adds a failed stage that belongs to the file as a whole.
+    void addFailure(std::string name, std::string message, int line = 0);
+};
+
+} // namespace mohs

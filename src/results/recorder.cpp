@@ -1,0 +1,130 @@
+#include "results/recorder.h"
+
+#include "results/trace.h"
+
+namespace mohs
+{
+
+Recorder::Recorder(std::string path, bool allowStrayErrors)
+    : allowStrayErrors(allowStrayErrors)
+{
+    file.path = std::move(path);
+}
+
+void Recorder::enterScope(std::string_view name)
+{
+    file.scopes.push_back({std::string(name), scope});
+    scope = static_cast<int>(file.scopes.size()) - 1;
+}
+
+void Recorder::leaveScope()
+{
+    if (scope >= 0)
+        scope = file.scopes[static_cast<size_t>(scope)].parent;
+}
+
+void Recorder::start(std::string_view name, int line, bool isStage)
+{
+    file.tests.push_back({.name = std::string(name), .scope = scope, .line = line, .isStage = isStage});
+    open = true;
+}
+
+void Recorder::attach(TestResult& test, Failure failure) const
+{
+    if (test.failures.size() == kMaxFailures)
+        return;
+    if (failure.location.file.empty())
+        failure.location = {file.path, test.line};
+    attributeToUser(failure);
+    test.failures.push_back(std::move(failure));
+}
+
+void Recorder::fail(Failure failure)
+{
+    if (!open)
+        start("(run)", 0, true);
+    attach(file.tests.back(), std::move(failure));
+}
+
+void Recorder::inheritFailure()
+{
+    if (!open || !failedStage)
+    {
+        fail({.message = "a beforeAll hook failed"});
+        return;
+    }
+
+    TestResult& stage = file.tests[*failedStage];
+    file.tests.back().failures = stage.failures;
+    file.tests.back().output = std::move(stage.output);
+    stage.output.clear();
+    if (inheritedStages.empty() || inheritedStages.back() != *failedStage)
+        inheritedStages.push_back(*failedStage);
+}
+
+void Recorder::skip(std::optional<std::string> reason, bool focusExcluded)
+{
+    if (!open)
+        return;
+    TestResult& test = file.tests.back();
+    test.skipped = true;
+    test.skipReason = std::move(reason);
+    test.focusExcluded = focusExcluded;
+}
+
+bool Recorder::finish(double durationMs)
+{
+    if (!open)
+        return false;
+    open = false;
+    TestResult& test = file.tests.back();
+    test.durationMs = test.skipped ? 0 : durationMs;
+    file.durationMs += durationMs;
+    if (test.isStage && !test.failures.empty())
+        failedStage = currentCase();
+    return !test.failures.empty();
+}
+
+void Recorder::failOnThread(size_t caseIndex, Failure failure)
+{
+    failure.origin = "thread";
+    if (allowStrayErrors)
+    {
+        attributeToUser(failure);
+        if (file.warnings.size() < kMaxFailures)
+            warn(format("error on a spawned thread: {}", failure.message));
+    }
+    else if (caseIndex < file.tests.size())
+        attach(file.tests[caseIndex], std::move(failure));
+    else
+        fail(std::move(failure));
+}
+
+void Recorder::print(std::string_view text)
+{
+    std::string& output = open ? file.tests.back().output : file.output;
+    if (output.size() > kMaxOutputBytes)
+        return;
+    bool fits = output.size() + text.size() <= kMaxOutputBytes;
+    output.append(text.substr(0, kMaxOutputBytes - output.size()));
+    if (!fits)
+        output += "\n[output cut at 1 MiB]\n";
+}
+
+FileResult Recorder::take()
+{
+    if (open && file.tests.back().failures.empty())
+        file.tests.pop_back();
+    // The tests beneath such a stage now carry its failure.
+    for (size_t index : inheritedStages)
+        file.tests[index].failures.clear();
+
+    auto isQuietStage = [](const TestResult& test) { return test.isStage && test.failures.empty(); };
+    for (const TestResult& test : file.tests)
+        if (isQuietStage(test))
+            file.output += test.output;
+    std::erase_if(file.tests, isQuietStage);
+    return std::move(file);
+}
+
+} // namespace mohs

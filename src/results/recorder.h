@@ -1,0 +1,57 @@
+#pragma once
+
+#include "results/file_result.h"
+
+namespace mohs
+{
+
+/// Builds a file's result from the events that the framework's runner sends, whichever backend carried them.
+/// Tests and stages (loading, `beforeAll`, `afterAll`) are both cases: started, perhaps failed, and finished.
+class Recorder
+{
+public:
+    /// What one case may print before the rest is cut.
+    static constexpr size_t kMaxOutputBytes = size_t{1} << 20;
+    /// An endless loop on a thread can raise without end.
+    static constexpr size_t kMaxFailures = 20;
+
+    Recorder(std::string path, bool allowStrayErrors);
+
+    void enterScope(std::string_view name);
+    void leaveScope();
+
+    void start(std::string_view name, int line, bool isStage);
+    void fail(Failure failure);
+    /// Fails the open case with what made the last `beforeAll` fail.
+    void inheritFailure();
+    void skip(std::optional<std::string> reason, bool focusExcluded);
+    /// Returns whether the case failed.
+    bool finish(double durationMs);
+
+    /// An error on a thread that the case with this index started, perhaps long ago.
+    void failOnThread(size_t caseIndex, Failure failure);
+    void print(std::string_view text);
+    void focus(int line) { file.focusLines.push_back(line); }
+    void refuse(std::string message) { file.errors.push_back(std::move(message)); }
+    void warn(std::string message) { file.warnings.push_back(std::move(message)); }
+
+    /// The index of the case that was started last.
+    [[nodiscard]] size_t currentCase() const { return file.tests.size() - 1; }
+    [[nodiscard]] const TestResult* openCase() const { return open ? &file.tests.back() : nullptr; }
+    [[nodiscard]] const std::string& path() const { return file.path; }
+
+    /// Ends the file. A case that is still open has no verdict and is left out.
+    FileResult take();
+
+private:
+    void attach(TestResult& test, Failure failure) const;
+
+    FileResult file;
+    bool allowStrayErrors;
+    int scope = -1;
+    bool open = false;
+    std::optional<size_t> failedStage;
+    std::vector<size_t> inheritedStages;
+};
+
+} // namespace mohs

@@ -1,0 +1,122 @@
+#include "results/run.h"
+
+#include "platform/system.h"
+
+namespace mohs
+{
+
+Run::Run(Reporters reporters, double startedAt)
+    : reporters(std::move(reporters))
+    , startedAt(startedAt)
+{
+}
+
+void Run::start(size_t fileCount, RunRules runRules)
+{
+    plannedFiles = fileCount;
+    rules = runRules;
+    for (const auto& reporter : reporters)
+        reporter->runStarted(fileCount);
+}
+
+void Run::startSuite(std::string name, std::string backend, size_t fileCount)
+{
+    suite = {.name = std::move(name), .backend = std::move(backend), .fileCount = fileCount};
+    nextPosition = 0;
+    for (const auto& reporter : reporters)
+    {
+        reporter->suiteStarted(suite);
+        reporter->progressed(reportedFiles, summary.tests);
+    }
+}
+
+void Run::accept(size_t position, FileResult file)
+{
+    if (!rules.allowFocused)
+    {
+        for (int line : file.focusLines)
+        {
+            std::string message =
+                format("{}:{}: .only is left in; remove it, or pass --allow-focused", file.path, line);
+            file.addFailure("(focus)", std::move(message), line);
+        }
+    }
+    if (rules.bail && file.counts().failed > 0)
+        stopping = true;
+
+    std::scoped_lock lock(mutex);
+    waiting.emplace(position, std::move(file));
+    for (; !waiting.empty() && waiting.begin()->first == nextPosition; ++nextPosition)
+        report(waiting.extract(waiting.begin()).mapped());
+    for (const auto& reporter : reporters)
+        reporter->progressed(reportedFiles + waiting.size(), summary.tests);
+}
+
+void Run::report(const FileResult& file)
+{
+    Counts counts = file.counts();
+    ++reportedFiles;
+    suite.tests += counts;
+    suite.focusUsed |= !file.focusLines.empty();
+    summary.tests += counts;
+    summary.cancelledThreads += file.cancelledThreads;
+    summary.warnings.insert(summary.warnings.end(), file.warnings.begin(), file.warnings.end());
+    summary.errors.insert(summary.errors.end(), file.errors.begin(), file.errors.end());
+    if (counts.failed > 0)
+        summary.files.add(Verdict::Failed);
+    else if (counts.total() > 0)
+        summary.files.add(counts.passed > 0 ? Verdict::Passed : Verdict::Skipped);
+
+    for (const auto& reporter : reporters)
+        reporter->fileFinished(suite, file);
+}
+
+void Run::finishSuite(const Result<>& outcome)
+{
+    size_t arrived = nextPosition + waiting.size();
+    for (const auto& [position, file] : waiting)
+        report(file);
+    waiting.clear();
+
+    if (!outcome)
+        suite.error = outcome.error().message;
+    else if (arrived != suite.fileCount && !isStopping())
+        suite.error =
+            format("the {} backend gave no result for {}", suite.backend, counted(suite.fileCount - arrived, "file"));
+    if (suite.error)
+    {
+        summary.errors.push_back(*suite.error);
+        stopping = true;
+    }
+    for (const auto& reporter : reporters)
+        reporter->suiteFinished(suite);
+}
+
+bool Run::isStopping() const
+{
+    return stopping || wasInterrupted();
+}
+
+int Run::finish()
+{
+    if (wasInterrupted())
+        summary.errors.emplace_back("the run was interrupted; only what had finished is reported");
+    if (reportedFiles < plannedFiles)
+        summary.notes.push_back(
+            format("The run stopped early: {} did not run.", counted(plannedFiles - reportedFiles, "file"))
+        );
+    if (summary.cancelledThreads > 0)
+        summary.notes.push_back(
+            format("Cancelled {} still waiting at the end of a file.", counted(summary.cancelledThreads, "thread"))
+        );
+    summary.durationMs = (monotonicSeconds() - startedAt) * 1000;
+
+    for (const auto& reporter : reporters)
+    {
+        if (Result<> written = reporter->runFinished(summary); !written)
+            summary.errors.push_back(format("cannot write the report: {}", written.error().message));
+    }
+    return summary.exitCode();
+}
+
+} // namespace mohs

@@ -1,0 +1,135 @@
+#include "vm/arena.h"
+
+#include "platform/system.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+// NOLINTBEGIN(cppcoreguidelines-no-malloc): this is an allocator
+namespace mohs
+{
+
+Arena::Arena()
+    : region(static_cast<char*>(reserveMemory(kRegionBytes)))
+{
+}
+
+Arena::~Arena()
+{
+    releaseAllOutside();
+    if (region)
+        releaseMemory(region, kRegionBytes);
+}
+
+void* Arena::reallocate(void* arena, void* block, size_t oldSize, size_t newSize)
+{
+    auto& self = *static_cast<Arena*>(arena);
+    if (newSize > oldSize && self.state.inUse + (newSize - oldSize) > self.limit)
+    {
+        self.wasExceeded = true;
+        return nullptr;
+    }
+
+    void* result = nullptr;
+    if (newSize > 0)
+        result = self.resize(block, oldSize, newSize);
+    else if (block)
+        self.release(block, oldSize);
+
+    if (result || newSize == 0)
+        self.state.inUse += newSize - oldSize;
+    else
+        self.wasExceeded = true;
+    return result;
+}
+
+bool Arena::isInRegion(const void* block) const
+{
+    return region && reinterpret_cast<uintptr_t>(block) - reinterpret_cast<uintptr_t>(region) < kRegionBytes;
+}
+
+void* Arena::resize(void* block, size_t oldSize, size_t newSize)
+{
+    if (block && !isInRegion(block))
+        return resizeOutside(block, newSize);
+    if (block && granules(oldSize) == granules(newSize))
+        return block;
+
+    void* moved = takeFromRegion(newSize);
+    moved = moved ? moved : resizeOutside(nullptr, newSize);
+    if (moved && block)
+    {
+        std::memcpy(moved, block, std::min(oldSize, newSize));
+        release(block, oldSize);
+    }
+    return moved;
+}
+
+void* Arena::takeFromRegion(size_t size)
+{
+    if (size > kLargestSmallBlock || !region)
+        return nullptr;
+    if (void*& first = state.freeBlocks[granules(size)]; first)
+        return std::exchange(first, *static_cast<void**>(first));
+
+    size_t rounded = granules(size) * kGranule;
+    if (state.taken + rounded > kRegionBytes)
+        return nullptr;
+    return region + std::exchange(state.taken, state.taken + rounded);
+}
+
+void* Arena::resizeOutside(void* block, size_t size)
+{
+    Outside* old = block ? static_cast<Outside*>(block) - 1 : nullptr;
+    auto* header = static_cast<Outside*>(std::realloc(old, sizeof(Outside) + size));
+    if (!header)
+        return nullptr;
+    if (!block)
+        *header = {&outside, outside.next};
+    header->previous->next = header;
+    header->next->previous = header;
+    return header + 1;
+}
+
+void Arena::release(void* block, size_t size)
+{
+    if (isInRegion(block))
+    {
+        *static_cast<void**>(block) = std::exchange(state.freeBlocks[granules(size)], block);
+        return;
+    }
+    Outside* header = static_cast<Outside*>(block) - 1;
+    header->previous->next = header->next;
+    header->next->previous = header->previous;
+    std::free(header);
+}
+
+void Arena::releaseAllOutside()
+{
+    for (Outside* header = outside.next; header != &outside;)
+        std::free(std::exchange(header, header->next));
+    outside = {&outside, &outside};
+}
+
+bool Arena::save()
+{
+    if (outside.next != &outside)
+        return false;
+    savedState = state;
+    savedBytes.assign(region, region + state.taken);
+    return true;
+}
+
+void Arena::restore()
+{
+    releaseAllOutside();
+    state = savedState;
+    std::ranges::copy(savedBytes, region);
+    wasExceeded = false;
+}
+
+} // namespace mohs
+// NOLINTEND(cppcoreguidelines-no-malloc)

@@ -1,0 +1,101 @@
+#include "vm/guard.h"
+
+#include "platform/system.h"
+#include "vm/stack.h"
+
+namespace mohs
+{
+
+Guard::Guard(Arena& arena, Scheduler& scheduler, size_t memoryMb)
+    : arena(arena)
+    , scheduler(scheduler)
+    , memoryMb(memoryMb)
+{
+    scheduler.shouldStop = [this] { return isStopping(); };
+}
+
+void Guard::setBudget(double milliseconds)
+{
+    double now = monotonicSeconds();
+    budgetMs = milliseconds;
+    deadline = now + (milliseconds / 1000);
+    scheduler.markRealTime(now);
+}
+
+bool Guard::isStopping()
+{
+    if (stop != Stop::None || !awaited)
+        return stop != Stop::None;
+
+    if (wasInterrupted())
+        stop = Stop::Interrupt;
+    else if (arena.wasExceeded)
+        stop = Stop::Memory;
+    else if (monotonicSeconds() > deadline)
+        stop = Stop::Timeout;
+    return stop != Stop::None;
+}
+
+bool Guard::mustUnwind(lua_State* L)
+{
+    if (!isStopping())
+        return false;
+    if (stoppedAt.empty())
+        stoppedAt = traceOf(L);
+    return true;
+}
+
+int Guard::drive(lua_State* L)
+{
+    Guard& self = *static_cast<Guard*>(lua_tolightuserdata(L, 1));
+    self.arena.limit = self.memoryMb << 20;
+    self.scheduler.resume(L, self.awaited, self.awaitedArguments);
+    self.scheduler.runDeferred(L);
+    while (!self.isStopping() && lua_costatus(L, self.awaited) == LUA_COSUS)
+        if (!self.scheduler.step(L))
+            self.stop = Stop::NeverWakes;
+    return 0;
+}
+
+std::optional<Failure> Guard::await(lua_State* L, lua_State* thread, int argumentCount)
+{
+    awaited = thread;
+    awaitedArguments = argumentCount;
+    // Protected, since the scheduler's own allocations can meet the memory limit too.
+    int status = lua_cpcall(L, drive, this);
+    bool stopped = isStopping();
+    arena.limit = static_cast<size_t>(-1);
+    awaited = nullptr;
+    if (status == LUA_OK && !stopped)
+        return std::nullopt;
+
+    Failure failure{.message = stopped ? explain() : optionalText(L, -1).value_or("the scheduler failed")};
+    failure.trace = stoppedAt.empty() ? traceOf(thread) : stoppedAt;
+    lua_resetthread(thread);
+    scheduler.dropDeferred(L);
+    if (arena.wasExceeded)
+        lua_gc(L, LUA_GCCOLLECT, 0);
+    arena.wasExceeded = false;
+    stop = Stop::None;
+    stoppedAt.clear();
+    return failure;
+}
+
+std::string Guard::explain() const
+{
+    switch (stop)
+    {
+    case Stop::Timeout:
+        return format("test timed out after {}ms; if it needs longer, raise timeout_ms", budgetMs);
+    case Stop::Memory:
+        return format(
+            "out of memory: the VM passed its limit of {} MB; if it needs more, raise settings.memory_mb", memoryMb
+        );
+    case Stop::NeverWakes:
+        return "the test waits, and nothing is left that could wake it";
+    default:
+        return "interrupted";
+    }
+}
+
+} // namespace mohs

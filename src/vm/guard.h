@@ -1,0 +1,54 @@
+#pragma once
+
+#include "results/file_result.h"
+#include "vm/arena.h"
+#include "vm/scheduler.h"
+
+namespace mohs
+{
+
+/// Runs users' code within its time and memory, and ends it when it cannot finish.
+class Guard
+{
+public:
+    Guard(Arena& arena, Scheduler& scheduler, size_t memoryMb);
+
+    /// The time that the steps from now on have between them.
+    void setBudget(double milliseconds);
+
+    /// Runs `thread` with the arguments on its stack, and every thread that it waits for, until it ends.
+    /// Returns why it was ended from outside, if it was.
+    std::optional<Failure> await(lua_State* L, lua_State* thread, int argumentCount);
+
+    /// Called at a safepoint of `L`. Once a limit is passed it returns true at every one, and the caller raises an
+    /// error each time, which is why no `pcall` can hold out.
+    bool mustUnwind(lua_State* L);
+
+    /// Whether the present step is being ended. Errors raised meanwhile are ours, not the user's.
+    bool isStopping();
+
+private:
+    enum class Stop : uint8_t
+    {
+        None,
+        Timeout,
+        Memory,
+        Interrupt,
+        NeverWakes,
+    };
+
+    static int drive(lua_State* L);
+    [[nodiscard]] std::string explain() const;
+
+    Arena& arena;
+    Scheduler& scheduler;
+    size_t memoryMb;
+    double budgetMs = 0;
+    double deadline = 0;
+    lua_State* awaited = nullptr;
+    int awaitedArguments = 0;
+    Stop stop = Stop::None;
+    std::string stoppedAt;
+};
+
+} // namespace mohs

@@ -1,0 +1,193 @@
+#include "vm/machine.h"
+
+#include "platform/system.h"
+#include "vm/globals.h"
+#include "vm/stack.h"
+
+#include <lstate.h>
+
+#include <algorithm>
+
+namespace mohs
+{
+
+namespace
+{
+
+/// Garbage that may build up however small the heap is. Most files end before the collector first runs.
+constexpr size_t kGarbageAllowance = size_t{1} << 20;
+
+constexpr std::string_view kRunner = "@mohs/runner";
+
+void inheritOwner(lua_State* parent, lua_State* thread)
+{
+    if (parent)
+        lua_setthreaddata(thread, lua_getthreaddata(parent));
+}
+
+} // namespace
+
+Machine::Machine(ModuleCache& modules, Ticker& ticker, const MachineSettings& settings)
+    : modules(modules)
+    , settings(settings)
+    , guard(arena, scheduler, settings.memoryMb)
+    , loader(modules)
+    , ticker(ticker)
+{
+    loader.buildsFrameworkEagerly = settings.runsManyFiles;
+    scheduler.onError = [this](lua_State* thread, lua_State* running) { reportThreadError(thread, running); };
+}
+
+Machine::~Machine()
+{
+    hotFunctions.discard(state);
+}
+
+void Machine::setOwner(lua_State* thread, size_t caseIndex)
+{
+    lua_setthreaddata(thread, reinterpret_cast<void*>(caseIndex)); // NOLINT(performance-no-int-to-ptr): never followed
+}
+
+size_t Machine::ownerOf(lua_State* thread)
+{
+    return reinterpret_cast<size_t>(lua_getthreaddata(thread));
+}
+
+double Machine::clock() const
+{
+    return monotonicSeconds() + scheduler.skippedSeconds();
+}
+
+int Machine::setUp(lua_State* L)
+{
+    Machine& self = of(L);
+    openStandardGlobals(L);
+    openTaskLibrary(L);
+    self.loader.install(L);
+    pushRunnerHost(L);
+    self.hostRef = lua_ref(L, -1);
+    self.loader.pushFramework(L, kRunner);
+    self.loader.pushFramework(L, "@mohs/init");
+    return 0;
+}
+
+/// Leaves the VM as fresh as the isolation asks for.
+Result<> Machine::prepare()
+{
+    if (state && settings.isolation != Isolation::File)
+    {
+        if (settings.isolation == Isolation::Modules)
+            loader.forgetModules(state);
+        return {};
+    }
+
+    hotFunctions.discard(state);
+    scheduler.reset();
+    loader.restore();
+    arena.restore();
+    if (!isSaved)
+    {
+        state = lua_newstate(Arena::reallocate, &arena);
+        if (!state)
+            return fail("there is not enough memory for a VM");
+        lua_callbacks(state)->userdata = this;
+        lua_callbacks(state)->userthread = inheritOwner;
+        lua_gc(state, LUA_GCSTOP, 0);
+        if (lua_cpcall(state, setUp, nullptr) != LUA_OK)
+            return fail("cannot start the framework: {}", lua_tostring(state, -1));
+
+        state->global->GCthreshold = state->global->totalbytes + kGarbageAllowance;
+        paceCollector(state);
+        isSaved = settings.runsManyFiles && arena.save();
+        if (isSaved)
+            loader.save();
+    }
+
+    // Or every file would draw the same numbers.
+    state->global->rngstate ^= static_cast<uint64_t>(monotonicSeconds() * 1e9) * 0x9E3779B97F4A7C15;
+    return {};
+}
+
+/// Lets a small heap grow by the whole allowance, and one near the limit by little, so that garbage fails no test.
+void Machine::paceCollector(lua_State* L) const
+{
+    size_t limit = settings.memoryMb << 20;
+    size_t live = L->global->gcstats.endtotalsizebytes ? L->global->gcstats.endtotalsizebytes : L->global->totalbytes;
+    size_t room = std::min(std::max(live, kGarbageAllowance), (limit - std::min(limit, live)) / 2);
+    int growth = static_cast<int>(std::max<size_t>(room * 100 / live, 10));
+    lua_gc(L, LUA_GCSETGOAL, 100 + growth);
+    lua_gc(L, LUA_GCSETSTEPMUL, std::max(200, 100 + (10000 / growth)));
+}
+
+void Machine::onTick(lua_State* L, int gc)
+{
+    // Nothing may be raised or compiled in the middle of a collection, so wait for the next ordinary safepoint.
+    if (gc >= 0)
+        return;
+
+    Machine& self = of(L);
+    if (self.guard.mustUnwind(L))
+    {
+        lua_rawcheckstack(L, 1);
+        lua_pushliteral(L, "the test is being stopped");
+        lua_error(L);
+    }
+    lua_callbacks(L)->interrupt = nullptr;
+    self.paceCollector(L);
+    self.hotFunctions.sample(L);
+}
+
+void Machine::reportThreadError(lua_State* thread, lua_State* running)
+{
+    if (guard.isStopping())
+        return;
+
+    int top = lua_gettop(running);
+    lua_rawcheckstack(running, 4);
+    loader.pushFramework(running, "@mohs/failure");
+    lua_getfield(running, -1, "describe");
+    lua_xpush(thread, running, -1);
+    pushText(running, traceOf(thread));
+    if (lua_pcall(running, 2, 1, 0) != LUA_OK)
+        recorder().failOnThread(ownerOf(thread), {.message = optionalText(thread, -1).value_or("an unreadable error")});
+    else if (!lua_isnil(running, -1))
+        recorder().failOnThread(ownerOf(thread), readFailure(running, -1));
+    lua_settop(running, top);
+}
+
+int Machine::callRunner(lua_State* L)
+{
+    Machine& self = of(L);
+    const Json& options = *static_cast<const Json*>(lua_tolightuserdata(L, 1));
+    self.loader.pushFramework(L, kRunner);
+    lua_getfield(L, -1, "runFile");
+    lua_getref(L, self.hostRef);
+    pushJson(L, options);
+    lua_call(L, 2, 0);
+    return 0;
+}
+
+FileResult Machine::runFile(const std::string& path, const Json& options)
+{
+    Recorder fileRecorder(path, settings.allowStrayErrors);
+    currentRecorder = &fileRecorder;
+    size_t cancelled = 0;
+    Result<> ran = prepare();
+    if (ran)
+    {
+        Ticker::Subscription ticks(ticker, state, onTick);
+        if (lua_cpcall(state, callRunner, const_cast<Json*>(&options)) != LUA_OK && !wasInterrupted())
+            ran = fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
+        lua_settop(state, 0);
+        cancelled = scheduler.cancelAll(state);
+    }
+    if (!ran)
+        fileRecorder.fail({.message = ran.error().message});
+    currentRecorder = nullptr;
+
+    FileResult result = fileRecorder.take();
+    result.cancelledThreads = cancelled;
+    return result;
+}
+
+} // namespace mohs

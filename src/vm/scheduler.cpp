@@ -1,0 +1,204 @@
+#include "vm/scheduler.h"
+
+#include "platform/system.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mohs
+{
+
+namespace
+{
+
+/// Work that takes less than this between two frames does not move the logical clock.
+constexpr double kNoticeableSeconds = 0.1;
+/// Sums of sixtieths fall just short of the times that they should equal.
+constexpr double kRounding = 1e-9;
+
+} // namespace
+
+void Scheduler::resume(lua_State* running, lua_State* thread, int argumentCount) const
+{
+    int status = lua_resume(thread, running, argumentCount);
+    if (status == LUA_OK || status == LUA_YIELD)
+        lua_settop(thread, 0);
+    else
+        onError(thread, running);
+}
+
+Scheduler::Wakeup Scheduler::hold(lua_State* L, int index)
+{
+    Wakeup wakeup{lua_tothread(L, index), lua_ref(L, index), LUA_NOREF, lua_gettop(L) - index};
+    if (wakeup.argumentCount == 0)
+        return wakeup;
+
+    lua_createtable(L, wakeup.argumentCount, 0);
+    for (int i = 1; i <= wakeup.argumentCount; ++i)
+    {
+        lua_pushvalue(L, index + i);
+        lua_rawseti(L, -2, i);
+    }
+    wakeup.argumentsRef = lua_ref(L, -1);
+    lua_pop(L, 1);
+    return wakeup;
+}
+
+void Scheduler::release(lua_State* L, const Wakeup& wakeup)
+{
+    lua_unref(L, wakeup.threadRef);
+    lua_unref(L, wakeup.argumentsRef);
+}
+
+bool Scheduler::isWaiting(lua_State* L, const Wakeup& wakeup)
+{
+    return lua_costatus(L, wakeup.thread) == LUA_COSUS;
+}
+
+void Scheduler::wake(lua_State* L, const Wakeup& wakeup, const double* elapsed) const
+{
+    if (isWaiting(L, wakeup))
+    {
+        lua_rawcheckstack(wakeup.thread, wakeup.argumentCount + 1);
+        if (wakeup.argumentCount > 0)
+        {
+            lua_getref(L, wakeup.argumentsRef);
+            for (int i = 1; i <= wakeup.argumentCount; ++i)
+            {
+                lua_rawgeti(L, -1, i);
+                lua_xmove(L, wakeup.thread, 1);
+            }
+            lua_pop(L, 1);
+        }
+        if (elapsed)
+            lua_pushnumber(wakeup.thread, *elapsed);
+        resume(L, wakeup.thread, elapsed ? 1 : wakeup.argumentCount);
+    }
+    release(L, wakeup);
+}
+
+void Scheduler::defer(lua_State* L, int index)
+{
+    deferred.push_back(hold(L, index));
+}
+
+void Scheduler::delay(lua_State* L, int index, double seconds)
+{
+    addTimer(hold(L, index), seconds, false);
+}
+
+void Scheduler::sleep(lua_State* L, double seconds)
+{
+    lua_pushthread(L);
+    addTimer(hold(L, lua_gettop(L)), seconds, true);
+    lua_pop(L, 1);
+}
+
+double Scheduler::catchUp()
+{
+    double now = monotonicSeconds();
+    if (now - realMark > kNoticeableSeconds)
+    {
+        logical += now - realMark;
+        realMark = now;
+    }
+    return now;
+}
+
+void Scheduler::addTimer(const Wakeup& wakeup, double seconds, bool reportsElapsed)
+{
+    seconds = seconds > 0 ? seconds : 0;
+    double now = catchUp();
+    timers.push_back({logical + seconds, nextOrder++, seconds, now + skipped + seconds, reportsElapsed, wakeup});
+    std::ranges::push_heap(timers, std::greater<>());
+}
+
+Scheduler::Timer Scheduler::takeTimer()
+{
+    std::ranges::pop_heap(timers, std::greater<>());
+    Timer timer = timers.back();
+    timers.pop_back();
+    return timer;
+}
+
+void Scheduler::runDeferred(lua_State* L)
+{
+    while (!deferred.empty() && !shouldStop())
+    {
+        Wakeup wakeup = deferred.front();
+        deferred.pop_front();
+        wake(L, wakeup, nullptr);
+    }
+}
+
+void Scheduler::dropDeferred(lua_State* L)
+{
+    for (const Wakeup& wakeup : deferred)
+        release(L, wakeup);
+    deferred.clear();
+}
+
+bool Scheduler::step(lua_State* L)
+{
+    while (!timers.empty() && !isWaiting(L, timers.front().wakeup))
+        release(L, takeTimer().wakeup);
+    if (timers.empty() || std::isinf(timers.front().due))
+        return false;
+
+    realMark = catchUp();
+    double frame = std::max(logical + kFrameSeconds, timers.front().due);
+    skipped += frame - logical;
+    logical = frame;
+
+    // A timer set during this frame waits for the next, however short it is.
+    double now = realMark;
+    uint64_t firstNew = nextOrder;
+    std::vector<Timer> setMeanwhile;
+    while (!timers.empty() && timers.front().due <= frame + kRounding && !shouldStop())
+    {
+        Timer timer = takeTimer();
+        if (timer.order >= firstNew)
+        {
+            setMeanwhile.push_back(timer);
+            continue;
+        }
+        skipped = std::max(skipped, timer.clockDue - now);
+        double elapsed = timer.seconds + std::max(frame - timer.due, 0.0);
+        wake(L, timer.wakeup, timer.reportsElapsed ? &elapsed : nullptr);
+        runDeferred(L);
+    }
+    for (const Timer& timer : setMeanwhile)
+    {
+        timers.push_back(timer);
+        std::ranges::push_heap(timers, std::greater<>());
+    }
+    return true;
+}
+
+size_t Scheduler::cancelAll(lua_State* L)
+{
+    for (const Timer& timer : timers)
+        deferred.push_back(timer.wakeup);
+    timers.clear();
+
+    size_t count = 0;
+    for (const Wakeup& wakeup : deferred)
+    {
+        if (isWaiting(L, wakeup))
+        {
+            lua_resetthread(wakeup.thread);
+            ++count;
+        }
+    }
+    dropDeferred(L);
+    return count;
+}
+
+void Scheduler::reset()
+{
+    nextOrder = 0;
+    logical = 0;
+    skipped = 0;
+}
+
+} // namespace mohs

@@ -1,0 +1,96 @@
+#include "vm/globals.h"
+
+#include "platform/system.h"
+#include "vm/machine.h"
+#include "vm/stack.h"
+
+#include <cmath>
+
+namespace mohs
+{
+
+namespace
+{
+
+int print(lua_State* L)
+{
+    std::string line;
+    for (int i = 1, count = lua_gettop(L); i <= count; ++i)
+    {
+        luaL_tolstring(L, i, nullptr);
+        line.append(i > 1 ? "\t" : "").append(checkText(L, -1));
+        lua_pop(L, 1);
+    }
+    Machine::of(L).recorder().print(line += '\n');
+    return 0;
+}
+
+int collectGarbage(lua_State* L)
+{
+    std::string_view option = luaL_optstring(L, 1, "collect");
+    if (option == "collect")
+    {
+        lua_gc(L, LUA_GCCOLLECT, 0);
+        return 0;
+    }
+    if (option != "count")
+        raise(L, R"(collectgarbage takes "collect" or "count")");
+    lua_pushnumber(L, static_cast<double>(lua_totalbytes(L, -1)) / 1024);
+    return 1;
+}
+
+int clock(lua_State* L)
+{
+    lua_pushnumber(L, Machine::of(L).clock());
+    return 1;
+}
+
+void pushWholeSeconds(lua_State* L)
+{
+    lua_pushnumber(L, std::floor(unixSeconds() + Machine::of(L).scheduler.skippedSeconds()));
+}
+
+/// Runs the library's own function, which is the upvalue, on the present arguments.
+int callOriginal(lua_State* L)
+{
+    return lua_tocfunction(L, lua_upvalueindex(1))(L);
+}
+
+int time(lua_State* L)
+{
+    if (!lua_isnoneornil(L, 1))
+        return callOriginal(L);
+    pushWholeSeconds(L);
+    return 1;
+}
+
+int date(lua_State* L)
+{
+    if (lua_isnoneornil(L, 2))
+    {
+        lua_settop(L, 1);
+        pushWholeSeconds(L);
+    }
+    return callOriginal(L);
+}
+
+} // namespace
+
+void openStandardGlobals(lua_State* L)
+{
+    luaL_openlibs(L);
+    lua_pushvalue(L, LUA_GLOBALSINDEX);
+    setFunctions(L, {{"print", print}, {"warn", print}, {"collectgarbage", collectGarbage}});
+
+    lua_getglobal(L, "os");
+    setFunctions(L, {{"clock", clock}});
+    for (auto [name, function] : {luaL_Reg{"time", time}, luaL_Reg{"date", date}})
+    {
+        lua_getfield(L, -1, name);
+        lua_pushcclosure(L, function, name, 1);
+        lua_setfield(L, -2, name);
+    }
+    lua_pop(L, 2);
+}
+
+} // namespace mohs

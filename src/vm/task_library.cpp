@@ -1,0 +1,89 @@
+#include "vm/globals.h"
+
+#include "vm/machine.h"
+#include "vm/stack.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+/// Makes the argument at `index` a thread, if it is a function.
+lua_State* toThread(lua_State* L, int index)
+{
+    if (lua_isthread(L, index))
+        return lua_tothread(L, index);
+    if (!lua_isfunction(L, index))
+        luaL_typeerror(L, index, "function or thread");
+
+    lua_State* thread = lua_newthread(L);
+    lua_xpush(L, thread, index);
+    lua_replace(L, index);
+    return thread;
+}
+
+int spawn(lua_State* L)
+{
+    lua_State* thread = toThread(L, 1);
+    int status = lua_costatus(L, thread);
+    if (status != LUA_COSUS)
+        raise(
+            L,
+            status == LUA_COFIN || status == LUA_COERR ? "cannot resume dead coroutine"
+                                                       : "cannot resume non-suspended coroutine"
+        );
+
+    int count = lua_gettop(L) - 1;
+    lua_rawcheckstack(thread, count);
+    lua_xmove(L, thread, count);
+    Machine::of(L).scheduler.resume(L, thread, count);
+    return 1;
+}
+
+int defer(lua_State* L)
+{
+    toThread(L, 1);
+    Machine::of(L).scheduler.defer(L, 1);
+    lua_settop(L, 1);
+    return 1;
+}
+
+int delay(lua_State* L)
+{
+    double seconds = luaL_optnumber(L, 1, 0);
+    toThread(L, 2);
+    Machine::of(L).scheduler.delay(L, 2, seconds);
+    lua_settop(L, 2);
+    return 1;
+}
+
+int wait(lua_State* L)
+{
+    double seconds = luaL_optnumber(L, 1, 0);
+    if (lua_isyieldable(L))
+        Machine::of(L).scheduler.sleep(L, seconds);
+    return lua_yield(L, 0);
+}
+
+int cancel(lua_State* L)
+{
+    luaL_checktype(L, 1, LUA_TTHREAD);
+    lua_State* thread = lua_tothread(L, 1);
+    int status = lua_costatus(L, thread);
+    if (status == LUA_CORUN || status == LUA_CONOR)
+        raise(L, "cannot cancel a thread that is running");
+    lua_resetthread(thread);
+    return 0;
+}
+
+} // namespace
+
+void openTaskLibrary(lua_State* L)
+{
+    lua_createtable(L, 0, 5);
+    setFunctions(L, {{"spawn", spawn}, {"defer", defer}, {"delay", delay}, {"wait", wait}, {"cancel", cancel}});
+    lua_setglobal(L, "task");
+}
+
+} // namespace mohs
