@@ -87,6 +87,15 @@ target_compile_definitions(mohs_cli PRIVATE MOHS_VERSION="${PROJECT_VERSION}")
 add_executable(mohs src/cli/main.cpp)
 target_link_libraries(mohs PRIVATE mohs_cli)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT MOHS_SANITIZE)
-    # Loading a shared libstdc++ would double the time that a small run takes.
-    target_link_options(mohs PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+    # Loading a shared libstdc++ and relocating the program would double the time that a small run takes.
+    target_link_options(mohs PRIVATE -static-libstdc++ -static-libgcc -no-pie -Wl,--gc-sections)
+endif()
+
+if(MOHS_TESTS)
+    find_package(GTest REQUIRED)
+    find_package(rapidcheck REQUIRED)
+    file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
+    add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_tests})
+    target_compile_options(unit_tests PRIVATE -O0)
+    target_link_libraries(unit_tests PRIVATE mohs_cli GTest::gmock_main rapidcheck)
 endif()

@@ -54,7 +54,7 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 		end,
 		budget = ignore,
 		focus = ignore,
-		refuse = error,
+		refuse = error :: any,
 		enter = function(name)
 			table.insert(path, name)
 			emit("suite_start", {})

@@ -25,13 +25,14 @@ end
 -- Fills `%s`, `%d`, `%p` and their kin from the arguments, `%#` with the index, and `$field.path` from a keyed row.
 function each.title(template: string, arguments: { any }, index: number): string
 	local row, used = arguments[1], 0
-	local title = string.gsub(template, "([%%$])([%w_.#%%]+)", function(sigil: string, word: string): string?
+	local title = string.gsub(template, "[%%$][%w_.#%%]+", function(placeholder: string): string
+		local sigil, word = string.sub(placeholder, 1, 1), string.sub(placeholder, 2)
 		if sigil == "$" then
 			local path, trailing = string.match(word, "^([%w_.]*[%w_])(.*)")
 			if word == "#" then
 				return tostring(index)
 			elseif not path or type(row) ~= "table" or row[string.match(path, "[^.]+")] == nil then
-				return nil
+				return placeholder
 			end
 			local value = row
 			for key in string.gmatch(path, "[^.]+") do
@@ -41,7 +42,7 @@ function each.title(template: string, arguments: { any }, index: number): string
 		end
 
 		return (
-			string.gsub(sigil .. word, "%%([sdifjop#%%])", function(code: string): string
+			string.gsub(placeholder, "%%([sdifjop#%%])", function(code: string): string
 				if code == "%" or code == "#" then
 					return if code == "%" then "%" else tostring(index)
 				end

@@ -62,7 +62,7 @@ local function write(writer: Writer, value: any, depth: number)
 		return
 	elseif writer.open[value] then
 		if writer.stable then
-			error("it holds a cycle", 0)
+			error("a snapshot must not contain cycles", 0)
 		end
 		table.insert(parts, "<cycle>")
 		return
@@ -78,12 +78,12 @@ local function write(writer: Writer, value: any, depth: number)
 		table.insert(parts, if index == 1 then "{ " else ", ")
 		if #parts > writer.maxParts then
 			if writer.stable then
-				error("it is too large", 0)
+				error("a snapshot cannot have more than about five million entries", 0)
 			end
 			table.insert(parts, `... {#keys - index + 1} more`)
 			break
 		elseif writer.stable and not KEY_RANKS[type(key)] then
-			error(`it has a key of type {typeof(key)}`, 0)
+			error(`a snapshot's keys must be strings, numbers, or booleans, and one is a {typeof(key)}`, 0)
 		elseif not isArray and isName(key) then
 			table.insert(parts, key .. " = ")
 		elseif not isArray then
@@ -123,9 +123,13 @@ function format.full(value: any): string
 	return render(value, 200, 2e6, false)
 end
 
--- Raises, with a phrase about "it", when the value has no stable text.
-function format.snapshot(value: any): string
-	return render(value, math.huge, 2e7, true)
+-- The text, or nil and the reason why the value has none that is stable.
+function format.snapshot(value: any): (string?, string?)
+	local written, text = pcall(render, value, math.huge, 2e7, true)
+	if written then
+		return text, nil
+	end
+	return nil, text
 end
 
 -- A step into a table, such as `.name` or `[2]`.

@@ -13,6 +13,14 @@ local function requireType(matcher: string, need: string, kind: string, value: a
 	end
 end
 
+-- For matchers that compare something about the subject, such as its length.
+local function unmetMeasure(negated: boolean, subject: any, phrase: string, expected: string, received: string)
+	if negated then
+		failure.unmet(true, subject, phrase)
+	end
+	failure.raise(`expected {format.value(subject)} to {phrase}`, expected, received)
+end
+
 function matchers.toBe(negated, subject, expected)
 	if (subject == expected) == negated then
 		failure.mismatch(negated, subject, "be", expected)
@@ -52,7 +60,7 @@ end
 function matchers.toBeA(negated, subject, typeName)
 	requireType("toBeA", "the name of a type", "string", typeName)
 	if (typeof(subject) == typeName) == negated then
-		failure.unmet(negated, subject, `be a {typeName}{if negated then "" else `, but it is a {typeof(subject)}`}`)
+		unmetMeasure(negated, subject, `be a {typeName}`, typeName, typeof(subject))
 	end
 end
 
@@ -81,7 +89,7 @@ function matchers.toHaveLength(negated, subject, length)
 	end
 	requireType("toHaveLength", "a number to compare against", "number", length)
 	if (#subject == length) == negated then
-		failure.unmet(negated, subject, `have length {length}{if negated then "" else `, but it has {#subject}`}`)
+		unmetMeasure(negated, subject, `have length {length}`, tostring(length), tostring(#subject))
 	end
 end
 

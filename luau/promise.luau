@@ -35,7 +35,7 @@ function promise.settle(value: any): (boolean, any)
 		isWaiting = true
 		coroutine.yield()
 	end
-	return outcome[1], outcome[2]
+	return table.unpack(outcome :: { any }, 1, 2)
 end
 
 return promise

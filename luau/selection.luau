@@ -44,7 +44,7 @@ local function narrow(scope: Scope, filter: string?, lines: { [number]: boolean 
 		local remainingLines = if lines and lines[child.line] then nil else lines
 		local childRuns = false
 		if scope.skip then
-			child.skip = if type(child.skip) == "string" then child.skip else scope.skip
+			(child :: any).skip = if type(child.skip) == "string" then child.skip else scope.skip
 		end
 
 		if child.kind == "scope" then

@@ -49,20 +49,12 @@ export type Options = {
 	focusElsewhere: boolean?,
 }
 
--- What a test and a scope have in common.
-export type Marks = {
-	line: number,
-	only: boolean?,
-	-- A reason, or true for none.
-	skip: (string | boolean)?,
-	timeoutMs: number?,
-}
-
 export type Test = {
 	kind: "test",
 	name: string,
 	line: number,
 	only: boolean?,
+	-- A reason, or true for none.
 	skip: (string | boolean)?,
 	timeoutMs: number?,
 	body: Callback?,

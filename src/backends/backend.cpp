@@ -37,27 +37,27 @@ bool hasFocusAnywhere(ModuleCache& modules, const Plan& plan, RunSettings settin
 
 Json Job::runnerOptions(const PlannedFile& file) const
 {
-    Json::Object options = {{"path", {file.path}}, {"timeoutMs", {settings.timeoutMs}}};
-    for (auto [name, isSet] :
-         {std::pair("bail", settings.bail),
-          {"listOnly", settings.listOnly},
-          {"focusElsewhere", settings.focusElsewhere}})
-        if (isSet)
-            options.emplace_back(name, Json{true});
+    Json::Object options = {
+        {"path", file.path},
+        {"timeoutMs", settings.timeoutMs},
+        {"bail", settings.bail},
+        {"listOnly", settings.listOnly},
+        {"focusElsewhere", settings.focusElsewhere},
+    };
     if (settings.filter)
-        options.emplace_back("filter", Json{*settings.filter});
+        options.emplace_back("filter", *settings.filter);
 
     Json::Array choices;
     for (const std::vector<int>& lines : file.lines)
     {
         Json::Array numbers;
         for (int line : lines)
-            numbers.push_back({static_cast<double>(line)});
-        choices.push_back({std::move(numbers)});
+            numbers.emplace_back(static_cast<double>(line));
+        choices.emplace_back(std::move(numbers));
     }
     if (!choices.empty())
-        options.emplace_back("lines", Json{std::move(choices)});
-    return {std::move(options)};
+        options.emplace_back("lines", std::move(choices));
+    return options;
 }
 
 void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Run& run)

@@ -18,11 +18,10 @@ Result<> runNative(const Job& job)
         .runsManyFiles = files.size() > workers,
     };
 
-    Ticker ticker;
     std::atomic<size_t> next = 0;
     auto work = [&](unsigned /*worker*/)
     {
-        Machine machine(job.modules, ticker, settings);
+        Machine machine(job.modules, settings);
         while (!job.isStopping())
         {
             size_t position = next++;

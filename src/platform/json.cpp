@@ -120,6 +120,38 @@ const T& orEmpty(const T* value)
 
 } // namespace
 
+Json::Json() = default;
+Json::Json(const Json& other) = default;
+Json::Json(Json&& other) noexcept = default;
+Json& Json::operator=(const Json& other) = default;
+Json& Json::operator=(Json&& other) noexcept = default;
+Json::~Json() = default;
+
+Json::Json(bool flag)
+    : value(flag)
+{
+}
+
+Json::Json(double number)
+    : value(number)
+{
+}
+
+Json::Json(std::string text)
+    : value(std::move(text))
+{
+}
+
+Json::Json(Array items)
+    : value(std::move(items))
+{
+}
+
+Json::Json(Object members)
+    : value(std::move(members))
+{
+}
+
 bool Json::isTrue() const
 {
     return std::holds_alternative<bool>(value) && std::get<bool>(value);

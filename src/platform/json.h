@@ -14,6 +14,20 @@ struct Json
     /// Members in the order of the text.
     using Object = std::vector<std::pair<std::string, Json>>;
 
+    Json();
+    Json(bool flag);
+    Json(double number);
+    Json(std::string text);
+    Json(const char* text) = delete;
+    Json(Array items);
+    Json(Object members);
+    // Out of line, where the types that hold a Json are complete.
+    Json(const Json& other);
+    Json(Json&& other) noexcept;
+    Json& operator=(const Json& other);
+    Json& operator=(Json&& other) noexcept;
+    ~Json();
+
     std::variant<std::monostate, bool, double, std::string, Array, Object> value;
 
     [[nodiscard]] bool isNull() const { return value.index() == 0; }

@@ -4,6 +4,7 @@
 
 #include <uv.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -96,7 +97,13 @@ void* reserveMemory(size_t bytes)
     return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 #else
     void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return start == MAP_FAILED ? nullptr : start;
+    if (start == MAP_FAILED)
+        return nullptr;
+#ifdef MADV_HUGEPAGE
+    // The start is sure to be used: one page fault there in place of hundreds.
+    madvise(start, std::min(bytes, size_t{2} << 20), MADV_HUGEPAGE);
+#endif
+    return start;
 #endif
 }
 

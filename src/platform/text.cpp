@@ -152,7 +152,7 @@ std::string counted(size_t count, std::string_view noun)
 std::string suggestion(std::string_view word, const Strings& choices)
 {
     const std::string* best = nullptr;
-    size_t bestDistance = word.size() < 5 ? 2 : 3;
+    size_t bestDistance = word.size() < 4 ? 2 : 3;
     for (const std::string& choice : choices)
     {
         if (size_t distance = editDistance(asciiLower(word), asciiLower(choice)); distance < bestDistance)

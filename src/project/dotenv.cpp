@@ -57,7 +57,7 @@ private:
     {
         std::string word;
         while (!rest.empty() &&
-               (std::isalnum(static_cast<unsigned char>(rest[0])) || contains(punctuation, {rest.data(), 1})))
+               (std::isalnum(static_cast<unsigned char>(rest[0])) || contains(punctuation, rest.substr(0, 1))))
             word += next();
         return word;
     }
@@ -116,7 +116,7 @@ private:
     Result<> expand(char letter, std::string& parsed)
     {
         // Other backslashes stay, as a Windows path needs.
-        if (letter == '\\' && !rest.empty() && contains("\\\"'$ ", {rest.data(), 1}))
+        if (letter == '\\' && !rest.empty() && contains("\\\"'$ ", rest.substr(0, 1)))
         {
             parsed += next();
             return {};

@@ -12,8 +12,19 @@
 namespace mohs
 {
 
-Arena::Arena()
+namespace
+{
+
+/// Luau takes memory a page at a time and leaves most of each page untouched. New blocks are filled with this byte,
+/// which no run of real data this long consists of, so that `save` can tell and `restore` has far less to copy.
+constexpr char kUntouched = '\xA7';
+constexpr size_t kSaveUnit = 256;
+
+} // namespace
+
+Arena::Arena(bool willSave)
     : region(static_cast<char*>(reserveMemory(kRegionBytes)))
+    , canSave(willSave)
 {
 }
 
@@ -27,7 +38,7 @@ Arena::~Arena()
 void* Arena::reallocate(void* arena, void* block, size_t oldSize, size_t newSize)
 {
     auto& self = *static_cast<Arena*>(arena);
-    if (newSize > oldSize && self.state.inUse + (newSize - oldSize) > self.limit)
+    if (newSize > oldSize && self.isLimited && !self.admit(newSize - oldSize))
     {
         self.wasExceeded = true;
         return nullptr;
@@ -44,6 +55,21 @@ void* Arena::reallocate(void* arena, void* block, size_t oldSize, size_t newSize
     else
         self.wasExceeded = true;
     return result;
+}
+
+bool Arena::admit(size_t growth)
+{
+    size_t wanted = state.inUse + growth;
+    if (wanted > limit)
+        return false;
+
+    state.lowWater = std::min(state.lowWater, state.inUse);
+    if (wanted - state.lowWater > std::max((limit - state.lowWater) / 2, limit / 64) && onPressure)
+    {
+        state.lowWater = wanted;
+        onPressure();
+    }
+    return true;
 }
 
 bool Arena::isInRegion(const void* block) const
@@ -78,6 +104,8 @@ void* Arena::takeFromRegion(size_t size)
     size_t rounded = granules(size) * kGranule;
     if (state.taken + rounded > kRegionBytes)
         return nullptr;
+    if (canSave && savedBytes.empty())
+        std::memset(region + state.taken, kUntouched, rounded);
     return region + std::exchange(state.taken, state.taken + rounded);
 }
 
@@ -116,19 +144,37 @@ void Arena::releaseAllOutside()
 
 bool Arena::save()
 {
-    if (outside.next != &outside)
+    savedState = {};
+    savedRanges.clear();
+    savedBytes.clear();
+    canSave = canSave && outside.next == &outside;
+    if (!canSave)
         return false;
+
     savedState = state;
-    savedBytes.assign(region, region + state.taken);
+    for (size_t offset = 0; offset < state.taken; offset += kSaveUnit)
+    {
+        const char* unit = region + offset;
+        if (unit[0] == kUntouched && std::memcmp(unit, unit + 1, kSaveUnit - 1) == 0)
+            continue;
+        if (savedRanges.empty() || savedRanges.back().first + savedRanges.back().second != offset)
+            savedRanges.emplace_back(offset, 0);
+        savedRanges.back().second += kSaveUnit;
+        savedBytes.insert(savedBytes.end(), unit, unit + kSaveUnit);
+    }
     return true;
 }
 
-void Arena::restore()
+void Arena::restore(bool toSaveAgain)
 {
     releaseAllOutside();
     state = savedState;
-    std::ranges::copy(savedBytes, region);
     wasExceeded = false;
+    if (toSaveAgain)
+        std::memset(region, kUntouched, state.taken);
+    const char* bytes = savedBytes.data();
+    for (auto [offset, length] : savedRanges)
+        std::memcpy(region + offset, std::exchange(bytes, bytes + length), length);
 }
 
 } // namespace mohs

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <utility>
 #include <vector>
 
 namespace mohs
@@ -12,7 +14,8 @@ namespace mohs
 class Arena
 {
 public:
-    Arena();
+    /// `willSave` allows `save`.
+    explicit Arena(bool willSave);
     Arena(const Arena&) = delete;
     Arena& operator=(const Arena&) = delete;
     ~Arena();
@@ -20,14 +23,17 @@ public:
     /// A lua_Alloc whose first argument is the arena.
     static void* reallocate(void* arena, void* block, size_t oldSize, size_t newSize);
 
-    /// Remembers the present contents. Returns false if some live outside the region, and so cannot be restored.
+    /// Remembers the present contents. Returns false if they cannot be restored, as when some lie outside the region.
     bool save();
     /// Returns to the saved contents. Every block allocated since is gone.
-    void restore();
+    void restore(bool toSaveAgain);
 
-    /// Allocations that would pass this many bytes in use are refused, and set `wasExceeded`.
+    /// While `isLimited`, allocations that would put more bytes than this in use are refused, and set `wasExceeded`.
     size_t limit = static_cast<size_t>(-1);
+    bool isLimited = false;
     bool wasExceeded = false;
+    /// Called each time half of the room that was left under the limit has been taken.
+    std::function<void()> onPressure;
 
 private:
     static constexpr size_t kRegionBytes = size_t{32} << 20;
@@ -45,12 +51,15 @@ private:
     {
         size_t taken = 0;
         size_t inUse = 0;
+        /// The least that was in use since the last call of `onPressure`.
+        size_t lowWater = 0;
         /// By size in granules. A free block's first word points to the next.
         std::array<void*, (kLargestSmallBlock / kGranule) + 1> freeBlocks{};
     };
 
     static size_t granules(size_t size) { return (size + kGranule - 1) / kGranule; }
     [[nodiscard]] bool isInRegion(const void* block) const;
+    bool admit(size_t growth);
     void* resize(void* block, size_t oldSize, size_t newSize);
     void* takeFromRegion(size_t size);
     void* resizeOutside(void* block, size_t size);
@@ -61,6 +70,9 @@ private:
     State state;
     Outside outside{&outside, &outside};
     State savedState;
+    bool canSave;
+    /// The parts of the region that had been written, as offset and length, and their bytes end to end.
+    std::vector<std::pair<size_t, size_t>> savedRanges;
     std::vector<char> savedBytes;
 };
 

@@ -11,6 +11,7 @@ Guard::Guard(Arena& arena, Scheduler& scheduler, size_t memoryMb)
     , scheduler(scheduler)
     , memoryMb(memoryMb)
 {
+    arena.limit = memoryMb << 20;
     scheduler.shouldStop = [this] { return isStopping(); };
 }
 
@@ -48,7 +49,7 @@ bool Guard::mustUnwind(lua_State* L)
 int Guard::drive(lua_State* L)
 {
     Guard& self = *static_cast<Guard*>(lua_tolightuserdata(L, 1));
-    self.arena.limit = self.memoryMb << 20;
+    self.arena.isLimited = true;
     self.scheduler.resume(L, self.awaited, self.awaitedArguments);
     self.scheduler.runDeferred(L);
     while (!self.isStopping() && lua_costatus(L, self.awaited) == LUA_COSUS)
@@ -64,7 +65,7 @@ std::optional<Failure> Guard::await(lua_State* L, lua_State* thread, int argumen
     // Protected, since the scheduler's own allocations can meet the memory limit too.
     int status = lua_cpcall(L, drive, this);
     bool stopped = isStopping();
-    arena.limit = static_cast<size_t>(-1);
+    arena.isLimited = false;
     awaited = nullptr;
     if (status == LUA_OK && !stopped)
         return std::nullopt;

@@ -88,12 +88,16 @@ void Loader::pushChunk(lua_State* L, Module& module)
     }
 
     lua_State* holder = module.embedded ? frameworkThread : userThread;
-    int status = module.embedded && buildsFrameworkEagerly
+    HotFunctions& hotFunctions = Machine::of(L).hotFunctions;
+    bool isHot = hotFunctions.knows(chunkName);
+    int status = isHot || (module.embedded && buildsFrameworkEagerly)
                      ? luau_load(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0)
                      : luau_loadlazy(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0, nullptr, nullptr);
     lua_xmove(holder, L, 1);
     if (status != 0)
         lua_error(L);
+    if (isHot)
+        hotFunctions.compileKnown(L, -1);
 }
 
 void Loader::pushFramework(lua_State* L, std::string_view path)

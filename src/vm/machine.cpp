@@ -3,6 +3,7 @@
 #include "platform/system.h"
 #include "vm/globals.h"
 #include "vm/stack.h"
+#include "vm/ticker.h"
 
 #include <lstate.h>
 
@@ -19,6 +20,21 @@ constexpr size_t kGarbageAllowance = size_t{1} << 20;
 
 constexpr std::string_view kRunner = "@mohs/runner";
 
+/// Luau lets a heap double before it collects again. A small one may grow by the whole allowance.
+void paceCollector(lua_State* L)
+{
+    size_t live = L->global->gcstats.endtotalsizebytes ? L->global->gcstats.endtotalsizebytes : L->global->totalbytes;
+    lua_gc(L, LUA_GCSETGOAL, 100 + static_cast<int>(std::max(live, kGarbageAllowance) * 100 / live));
+}
+
+/// Makes the next step of the collector do a whole cycle's work, so that garbage does not take a VM past its limit.
+void hurryCollector(lua_State* L)
+{
+    // The largest threshold means that Luau has paused the collector.
+    if (L->global->GCthreshold != SIZE_MAX)
+        L->global->GCthreshold = 0;
+}
+
 void inheritOwner(lua_State* parent, lua_State* thread)
 {
     if (parent)
@@ -27,14 +43,15 @@ void inheritOwner(lua_State* parent, lua_State* thread)
 
 } // namespace
 
-Machine::Machine(ModuleCache& modules, Ticker& ticker, const MachineSettings& settings)
+Machine::Machine(ModuleCache& modules, const MachineSettings& settings)
     : modules(modules)
     , settings(settings)
+    , arena(settings.runsManyFiles)
     , guard(arena, scheduler, settings.memoryMb)
     , loader(modules)
-    , ticker(ticker)
 {
     loader.buildsFrameworkEagerly = settings.runsManyFiles;
+    arena.onPressure = [this] { hurryCollector(state); };
     scheduler.onError = [this](lua_State* thread, lua_State* running) { reportThreadError(thread, running); };
 }
 
@@ -84,7 +101,8 @@ Result<> Machine::prepare()
     hotFunctions.discard(state);
     scheduler.reset();
     loader.restore();
-    arena.restore();
+    bool hasNewHotFunctions = isSaved && hotFunctions.hasSavedToCompile();
+    arena.restore(hasNewHotFunctions);
     if (!isSaved)
     {
         state = lua_newstate(Arena::reallocate, &arena);
@@ -98,9 +116,12 @@ Result<> Machine::prepare()
 
         state->global->GCthreshold = state->global->totalbytes + kGarbageAllowance;
         paceCollector(state);
-        isSaved = settings.runsManyFiles && arena.save();
-        if (isSaved)
-            loader.save();
+        save();
+    }
+    else if (hasNewHotFunctions)
+    {
+        hotFunctions.compileSaved(state);
+        save();
     }
 
     // Or every file would draw the same numbers.
@@ -108,15 +129,14 @@ Result<> Machine::prepare()
     return {};
 }
 
-/// Lets a small heap grow by the whole allowance, and one near the limit by little, so that garbage fails no test.
-void Machine::paceCollector(lua_State* L) const
+void Machine::save()
 {
-    size_t limit = settings.memoryMb << 20;
-    size_t live = L->global->gcstats.endtotalsizebytes ? L->global->gcstats.endtotalsizebytes : L->global->totalbytes;
-    size_t room = std::min(std::max(live, kGarbageAllowance), (limit - std::min(limit, live)) / 2);
-    int growth = static_cast<int>(std::max<size_t>(room * 100 / live, 10));
-    lua_gc(L, LUA_GCSETGOAL, 100 + growth);
-    lua_gc(L, LUA_GCSETSTEPMUL, std::max(200, 100 + (10000 / growth)));
+    isSaved = arena.save();
+    if (isSaved)
+    {
+        loader.save();
+        hotFunctions.save(state);
+    }
 }
 
 void Machine::onTick(lua_State* L, int gc)
@@ -133,7 +153,7 @@ void Machine::onTick(lua_State* L, int gc)
         lua_error(L);
     }
     lua_callbacks(L)->interrupt = nullptr;
-    self.paceCollector(L);
+    paceCollector(L);
     self.hotFunctions.sample(L);
 }
 
@@ -175,7 +195,7 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
     Result<> ran = prepare();
     if (ran)
     {
-        Ticker::Subscription ticks(ticker, state, onTick);
+        Ticker ticker(state, onTick);
         if (lua_cpcall(state, callRunner, const_cast<Json*>(&options)) != LUA_OK && !wasInterrupted())
             ran = fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
         lua_settop(state, 0);

@@ -5,7 +5,6 @@
 #include "vm/guard.h"
 #include "vm/hot_functions.h"
 #include "vm/loader.h"
-#include "vm/ticker.h"
 
 namespace mohs
 {
@@ -23,7 +22,7 @@ struct MachineSettings
 class Machine
 {
 public:
-    Machine(ModuleCache& modules, Ticker& ticker, const MachineSettings& settings);
+    Machine(ModuleCache& modules, const MachineSettings& settings);
     Machine(const Machine&) = delete;
     Machine& operator=(const Machine&) = delete;
     ~Machine();
@@ -49,6 +48,7 @@ public:
     Scheduler scheduler;
     Guard guard;
     Loader loader;
+    HotFunctions hotFunctions;
     double caseStartedAt = 0;
 
 private:
@@ -56,11 +56,9 @@ private:
     static int setUp(lua_State* L);
     static int callRunner(lua_State* L);
     Result<> prepare();
-    void paceCollector(lua_State* L) const;
     void reportThreadError(lua_State* thread, lua_State* running);
+    void save();
 
-    Ticker& ticker;
-    HotFunctions hotFunctions;
     lua_State* state = nullptr;
     bool isSaved = false;
     int hostRef = LUA_NOREF;

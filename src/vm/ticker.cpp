@@ -2,47 +2,67 @@
 
 #include <lua.h>
 
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
 namespace mohs
 {
 
-Ticker::Subscription::Subscription(Ticker& ticker, lua_State* L, Interrupt interrupt)
-    : ticker(ticker)
-    , state(L)
+namespace
+{
+
+struct Clockwork
+{
+    std::mutex mutex;
+    std::condition_variable wake;
+    std::vector<const Ticker*> tickers;
+
+    Clockwork() { std::thread(&Clockwork::run, this).detach(); }
+
+    [[noreturn]] void run()
+    {
+        while (true)
+        {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            std::unique_lock lock(mutex);
+            for (const Ticker* ticker : tickers)
+                ticker->tick();
+            wake.wait(lock, [this] { return !tickers.empty(); });
+        }
+    }
+};
+
+Clockwork& clockwork()
+{
+    // Never destroyed: waiting for the thread to end would take a tenth of a small run.
+    static auto* instance = new Clockwork();
+    return *instance;
+}
+
+} // namespace
+
+Ticker::Ticker(lua_State* L, Interrupt interrupt)
+    : state(L)
     , interrupt(interrupt)
 {
-    std::scoped_lock lock(ticker.mutex);
-    ticker.subscriptions.push_back(this);
-}
-
-Ticker::Subscription::~Subscription()
-{
-    std::scoped_lock lock(ticker.mutex);
-    std::erase(ticker.subscriptions, this);
-    lua_callbacks(state)->interrupt = nullptr;
-}
-
-Ticker::Ticker()
-    : thread([this] { run(); })
-{
+    std::scoped_lock lock(clockwork().mutex);
+    clockwork().tickers.push_back(this);
+    clockwork().wake.notify_one();
 }
 
 Ticker::~Ticker()
 {
-    {
-        std::scoped_lock lock(mutex);
-        stopping = true;
-    }
-    wake.notify_one();
-    thread.join();
+    std::scoped_lock lock(clockwork().mutex);
+    std::erase(clockwork().tickers, this);
+    lua_callbacks(state)->interrupt = nullptr;
 }
 
-void Ticker::run()
+void Ticker::tick() const
 {
-    std::unique_lock lock(mutex);
-    while (!wake.wait_for(lock, std::chrono::milliseconds(1), [this] { return stopping; }))
-        for (const Subscription* subscription : subscriptions)
-            // Luau documents this one field as safe to set from any thread.
-            lua_callbacks(subscription->state)->interrupt = subscription->interrupt;
+    // Luau documents this one field as safe to set from any thread.
+    lua_callbacks(state)->interrupt = interrupt;
 }
 
 } // namespace mohs

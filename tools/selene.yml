@@ -1,0 +1,6 @@
+# What selene's Luau library lacks.
+globals:
+  task:
+    any: true
+  warn:
+    any: true
