@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time two test runners as whole processes on the projects of generate.py.
 
-Usage: compare.py MOHS PEER [SHAPE...] [--scale N] [--seed N] [--runs N] [--reporter NAME] [--coverage]
+Usage: compare.py MOHS PEER [SHAPE...] [--scale N] [--seed N] [--runs N] [--reporter NAME] [--coverage WHO]
 
 The two take turns, so that a noisy machine slows both alike. Each has its own copy of the project and writes its
 report to a file, whose test count is checked. Mohs's state folder is removed before every run.
@@ -92,10 +92,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, default=7, help="the least number of timed runs of each")
     parser.add_argument("--reporter", choices=["pretty", "json", "junit"], default="json")
-    parser.add_argument("--coverage", action="store_true")
+    parser.add_argument("--coverage", choices=["both", "mohs", "peer"], help="which of the two measure coverage")
     args = parser.parse_intermixed_args()
-    flags = ["--coverage"] if args.coverage else []
-    commands = [[str(binary.resolve()), *flags] for binary in (args.mohs, args.peer)]
+    commands = [
+        [str(binary.resolve()), *(["--coverage"] if args.coverage in (side, "both") else [])]
+        for side, binary in (("mohs", args.mohs), ("peer", args.peer))
+    ]
 
     print("| Shape | Tests | Mohs ms | Peer ms | Ratio | Mohs µs/test | Mohs MB | Peer MB |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")

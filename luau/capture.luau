@@ -78,6 +78,11 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 		inherit = function()
 			case.failure, case.origin, case.isInherited = failedStage.failure, failedStage.origin, true
 		end,
+		snapshot = function(label, value)
+			local names = table.clone(path)
+			table.insert(names, case.name)
+			emit("snapshot", { name = case.name, key = `{table.concat(names, " > ")} {label}`, received = value })
+		end,
 		skip = function(reason)
 			case.isSkipped, case.reason = true, reason
 		end,

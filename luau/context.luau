@@ -21,6 +21,19 @@ function context.clear()
 	context.case = outside
 end
 
+-- The line in the spec file itself, even when the call comes through a helper elsewhere.
+function context.callerLine(session: types.Session): number
+	for level = 3, 40 do
+		local source, line = debug.info(level, "sl")
+		if source == session.options.path then
+			return line
+		elseif not source then
+			break
+		end
+	end
+	return 0
+end
+
 -- Runs `callback` when the running test ends; outside a test, when the enclosing scope ends.
 function context.cleanup(callback: () -> ...any)
 	if type(callback) ~= "function" then

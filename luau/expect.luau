@@ -27,6 +27,7 @@ export type Expectation = {
 	toBeCloseTo: (target: number, digits: number?) -> Expectation,
 	toBeNear: (target: number, tolerance: number?) -> Expectation,
 	toThrow: (text: string?) -> Expectation,
+	toMatchSnapshot: (hint: string?) -> Expectation,
 	toNotBe: (expected: any) -> Expectation,
 	toNotEqual: (expected: any) -> Expectation,
 	toNotBeNil: () -> Expectation,

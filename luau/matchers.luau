@@ -1,9 +1,11 @@
 --!strict
 -- The matchers about values, which every style builds on. A wrong operand fails even under `never`.
+local context = require("./context")
 local equals = require("./equality")
 local expectation = require("./expectation")
 local failure = require("./failure")
 local format = require("./format")
+local types = require("./types")
 
 local matchers: expectation.Matchers = {}
 
@@ -157,6 +159,26 @@ function matchers.toBeNear(negated, subject, target, tolerance)
 	if (distance("toBeNear", subject, target, tolerance) <= tolerance) == negated then
 		failure.unmet(negated, subject, `be within {tolerance} of {target}`)
 	end
+end
+
+function matchers.toMatchSnapshot(negated, subject, hint)
+	local session, case = context.session, context.case
+	if negated then
+		failure.raise("toMatchSnapshot cannot be negated")
+	elseif not session or not case.test then
+		failure.raise("toMatchSnapshot works only while a test is running")
+	elseif hint ~= nil then
+		requireType("toMatchSnapshot", "a string for its hint", "string", hint)
+	end
+
+	local text, problem = format.snapshot(subject)
+	if not text then
+		failure.raise(problem :: string)
+	end
+	local count = (case.snapshots or 0) + 1
+	case.snapshots = count
+	local running = session :: types.Session
+	running.host.snapshot(hint or tostring(count), text :: string, context.callerLine(running))
 end
 
 matchers.toHaveType = matchers.toBeA

@@ -45,19 +45,6 @@ local function collecting(what: string): (types.Session, types.Scope)
 	return session, session.scope
 end
 
--- The line in the spec file itself, even when a helper elsewhere does the registering.
-local function callerLine(session: types.Session): number
-	for level = 3, 40 do
-		local source, line = debug.info(level, "sl")
-		if source == session.options.path then
-			return line
-		elseif not source then
-			break
-		end
-	end
-	return 0
-end
-
 local function checkName(what: string, name: any)
 	if type(name) ~= "string" then
 		local hint = if type(name) == "table" then "; call it with a dot, not a colon" else ""
@@ -106,7 +93,7 @@ function registry.test(mode: Mode, name: string, body: any, options: any)
 	end
 	session.fullNames[fullName] = true
 
-	local test: types.Test = { kind = "test", name = name, line = callerLine(session), body = body }
+	local test: types.Test = { kind = "test", name = name, line = context.callerLine(session), body = body }
 	if mode or options ~= nil or not body then
 		applyOptions(test, if body then mode else "skip", options)
 	end
@@ -122,7 +109,7 @@ function registry.describe(mode: Mode, name: string, body: any, options: any)
 		error(`the body of "{name}" must be a function, and is {typeof(body)}`, 0)
 	end
 
-	local scope = registry.newScope(name, `{parent.prefix}{name} `, callerLine(session))
+	local scope = registry.newScope(name, `{parent.prefix}{name} `, context.callerLine(session))
 	applyOptions(scope, mode, options)
 	scope.skip = if scope.skip == true then "describe.skip" else scope.skip
 	table.insert(parent.children, scope)

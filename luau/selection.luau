@@ -1,5 +1,5 @@
 --!strict
--- Decides each collected test's fate: left out by a filter, skipped, or run.
+-- Decides each collected test's fate: left out by a filter, skipped, or run; and the order.
 local types = require("./types")
 
 type Scope = types.Scope
@@ -86,6 +86,22 @@ local function applyFocus(scope: Scope, inherited: boolean)
 	end
 end
 
+-- With a generator of its own, so that the order is the same on every backend.
+local function shuffle(scope: Scope, state: number): number
+	local children = scope.children
+	for index = #children, 2, -1 do
+		state = state * 48271 % 2147483647
+		local other = state % index + 1
+		children[index], children[other] = children[other], children[index]
+	end
+	for _, child in children do
+		if child.kind == "scope" then
+			state = shuffle(child, state)
+		end
+	end
+	return state
+end
+
 return function(session: types.Session)
 	local focused: { Node } = {}
 	narrow(session.root, session.options.filter, wantedLines(session), focused)
@@ -99,5 +115,8 @@ return function(session: types.Session)
 	end
 	if (#focused > 0 or session.options.focusElsewhere) and not session.options.listOnly then
 		applyFocus(session.root, false)
+	end
+	if session.options.shuffleSeed then
+		shuffle(session.root, session.options.shuffleSeed + 1)
 	end
 end

@@ -30,6 +30,8 @@ export type Host = {
 	fail: (failure: Failure) -> (),
 	-- Fails the case with what made the last stage fail.
 	inherit: () -> (),
+	-- The host compares it and gives the verdict. `label` is the hint or number that ends its key.
+	snapshot: (label: string, value: string, line: number) -> (),
 	skip: (reason: string?, focusExcluded: boolean?) -> (),
 	-- Returns whether the case failed.
 	finish: () -> boolean,
@@ -47,6 +49,7 @@ export type Options = {
 	bail: boolean?,
 	listOnly: boolean?,
 	focusElsewhere: boolean?,
+	shuffleSeed: number?,
 }
 
 export type Test = {
@@ -87,6 +90,7 @@ export type Case = {
 	unfinished: number,
 	cleanups: { Callback }?,
 	test: Test?,
+	snapshots: number?,
 	skip: (string | boolean)?,
 }
 

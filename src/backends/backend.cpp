@@ -1,6 +1,9 @@
 #include "backends/backend.h"
 
+#include "platform/hash.h"
 #include "platform/system.h"
+#include "platform/thread.h"
+#include "vm/coverage_counter.h"
 
 namespace mohs
 {
@@ -29,7 +32,7 @@ bool hasFocusAnywhere(ModuleCache& modules, const Plan& plan, RunSettings settin
     };
     for (const PlannedSuite& suite : plan.suites)
         if (suite.backend == BackendKind::Native)
-            std::ignore = runNative({modules, suite, settings, look, [&] { return found || wasInterrupted(); }});
+            std::ignore = runNative({modules, suite, settings, look, [&] { return found || wasInterrupted(); }, {}});
     return found;
 }
 
@@ -47,6 +50,13 @@ Json Job::runnerOptions(const PlannedFile& file) const
     if (settings.filter)
         options.emplace_back("filter", *settings.filter);
 
+    // By the path alone, so that a file shuffles the same way whatever else is selected.
+    if (settings.shuffleSeed)
+        options.emplace_back(
+            "shuffleSeed",
+            static_cast<double>(stableHash(file.path, *settings.shuffleSeed + (uint64_t{file.repetition} << 32)) >> 34)
+        );
+
     Json::Array choices;
     for (const std::vector<int>& lines : file.lines)
     {
@@ -60,20 +70,60 @@ Json Job::runnerOptions(const PlannedFile& file) const
     return options;
 }
 
-void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Run& run)
+void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, SnapshotStore& snapshots, Run& run)
 {
-    run.start(plan.fileCount(), {.allowFocused = settings.allowFocused || settings.listOnly, .bail = settings.bail});
     if (settings.allowFocused && !settings.listOnly && plan.fileCount() > 1)
         settings.focusElsewhere = hasFocusAnywhere(modules, plan, settings);
 
-    auto deliver = [&](size_t position, FileResult file) { run.accept(position, std::move(file)); };
     for (const PlannedSuite& suite : plan.suites)
     {
         if (run.isStopping())
             break;
+
+        auto deliver = [&](size_t position, FileResult file)
+        {
+            const PlannedFile& planned = suite.files[position];
+            file.order = planned.order;
+            file.repetition = planned.repetition;
+            bool stoppedEarly = wasInterrupted() || (settings.bail && file.counts().failed > 0);
+            if (!settings.listOnly)
+                snapshots.judge(file, !settings.filter && planned.lines.empty() && !stoppedEarly);
+            run.accept(position, std::move(file));
+        };
+        Job job{modules, suite, settings, deliver, std::bind_front(&Run::isStopping, &run), {}};
+        if (run.summary.coverage)
+            job.deliverCoverage = std::bind_front(&Run::addCoverage, &run);
+
         run.startSuite(suite.name, std::string(nameOf(suite.backend)), suite.files.size());
-        run.finishSuite(runJob({modules, suite, settings, deliver, [&] { return run.isStopping(); }}));
+        run.finishSuite(runJob(job));
     }
+}
+
+void addUnloadedFiles(
+    ModuleCache& modules, const std::function<bool(const std::string&)>& counts, unsigned workers, Run& run
+)
+{
+    Coverage& coverage = *run.summary.coverage;
+    Strings counted;
+    for (const std::string& name : modules.measured)
+        if (!coverage.files.contains(name))
+            (counts(name) ? counted : coverage.unloaded).push_back(name);
+
+    Strings problems(counted.size());
+    auto measure = [&](size_t index)
+    {
+        auto compiled = modules.compile(modules.inProject(counted[index]));
+        if (*compiled)
+            run.addCoverage(counted[index], CoverageCounter::withoutHits(**compiled));
+        else
+            problems[index] = format("coverage cannot count this file: {}", compiled->error().message);
+    };
+    forEachInParallel(counted.size(), workers, measure);
+
+    // Leaving a file out would flatter the total.
+    for (std::string& problem : problems)
+        if (!problem.empty())
+            (coverage.min ? run.summary.errors : run.summary.warnings).push_back(std::move(problem));
 }
 
 } // namespace mohs

@@ -4,6 +4,7 @@
 #include "plan/plan.h"
 #include "platform/json.h"
 #include "results/run.h"
+#include "results/snapshot_store.h"
 
 #include <functional>
 
@@ -24,6 +25,7 @@ struct RunSettings
     bool listOnly = false;
     /// Some file has a `.only`, and focus is global.
     bool focusElsewhere = false;
+    std::optional<uint32_t> shuffleSeed;
 };
 
 /// One suite, handed to a backend.
@@ -37,6 +39,8 @@ struct Job
     std::function<void(size_t, FileResult)> deliver;
     /// Whether to start no further file.
     std::function<bool()> isStopping;
+    /// Takes the hits of a measured file, from any thread and as often as there are some.
+    std::function<void(const std::string& path, const FileCoverage&)> deliverCoverage;
 
     /// The runner's `Options` for one file, as `luau/types.luau` describes them.
     [[nodiscard]] Json runnerOptions(const PlannedFile& file) const;
@@ -46,6 +50,12 @@ struct Job
 Result<> runNative(const Job& job);
 
 /// Runs every suite of the plan on its backend.
-void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Run& run);
+void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, SnapshotStore& snapshots, Run& run);
+
+/// Adds to the run's coverage the measured files that nothing loaded: with no hits where `counts` holds, and
+/// otherwise by name alone.
+void addUnloadedFiles(
+    ModuleCache& modules, const std::function<bool(const std::string&)>& counts, unsigned workers, Run& run
+);
 
 } // namespace mohs

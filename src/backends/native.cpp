@@ -29,9 +29,12 @@ Result<> runNative(const Job& job)
                 break;
             const PlannedFile& file = files[position];
             job.deliver(position, machine.runFile(file.path, job.runnerOptions(file)));
-            if (!job.settings.listOnly)
-                ModuleCache::release(job.modules.get(job.modules.project.absolute(file.path)));
+            if (!job.settings.listOnly && file.repetition == 0)
+                job.modules.release(job.modules.inProject(file.path));
         }
+        if (job.deliverCoverage)
+            machine.coverage.deliver([&](const Module& module, const FileCoverage& hits)
+                                     { job.deliverCoverage(module.name, hits); });
     };
     runInParallel(static_cast<unsigned>(workers), work);
     return {};

@@ -21,7 +21,15 @@ int dispatch(int argc, const char* const* argv)
 
     if (options->command == Command::Print)
         return writeAll(1, options->text) ? 0 : 2;
-    return runCommand(*options, startedAt);
+
+    Result<std::string> folder = workingFolder();
+    if (!folder)
+        return refuse(folder.error());
+    if (options->command == Command::Init)
+        return initCommand(*options, *folder);
+    if (options->command == Command::Merge)
+        return mergeCommand(*options, *folder, startedAt);
+    return options->watch ? watchCommand(*options, *folder) : runCommand(*options, *folder, startedAt);
 }
 
 /// An exception that nothing caught, on any thread: the run cannot be trusted.

@@ -13,14 +13,18 @@ constexpr std::string_view kUsage = R"(Mohs tests Luau and Roblox code.
 Usage:
   mohs [run|test] [SUITE|PATH|PATH:LINE...]   Run tests
   mohs list [SUITE|PATH...]                   Show the tests without running them
+  mohs merge FILE...                          Join the JSON reports of shards
+  mohs init                                   Set up this project
 
 Flags may stand before or after the command. Exit 0: all held. 1: something failed. 2: the run could not be done.
 )";
 
-constexpr std::array<std::pair<std::string_view, Command>, 3> kCommands = {{
+constexpr std::array<std::pair<std::string_view, Command>, 5> kCommands = {{
     {"run", Command::Run},
     {"test", Command::Run},
     {"list", Command::List},
+    {"merge", Command::Merge},
+    {"init", Command::Init},
 }};
 
 class HelpFormatter final : public CLI::Formatter
@@ -98,15 +102,58 @@ private:
     std::string group;
 };
 
-void declareFlags(CLI::App& app, Options& options, bool& json, bool& version)
+Result<Shard> parseShard(const std::string& word)
+{
+    std::vector<std::string_view> parts = split(word, '/');
+    int64_t index = parseInteger(parts[0]).value_or(0);
+    int64_t count = parts.size() == 2 ? parseInteger(parts[1]).value_or(0) : 0;
+    if (index < 1 || index > count || count > 10000)
+        return fail("takes I/N, such as 2/4, with I from 1 to N and N at most 10000, not \"{}\"", word);
+    return Shard{static_cast<unsigned>(index), static_cast<unsigned>(count)};
+}
+
+Result<double> parsePercent(const std::string& word, double max)
+{
+    char* end = nullptr;
+    double percent = std::strtod(word.c_str(), &end);
+    std::string_view rest = end;
+    if (end == word.c_str() || (!rest.empty() && rest != "%") || !(percent >= 0 && percent <= max))
+        return fail("takes a percentage from 0 to {}, not \"{}\"", max, word);
+    return percent;
+}
+
+/// Flags that only set something else, or nothing.
+struct Shorthands
+{
+    bool json = false;
+    bool version = false;
+    bool yes = false;
+};
+
+void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
 {
     Flags select(app, "Selecting");
     select.text("-t,--filter", "TEXT", options.filter, "Only tests whose full name holds TEXT");
+    select.text(
+        "--changed", "REF", options.changed, "Only specs that the changes since the merge base with REF could break"
+    );
+    select.value(
+        "--shard",
+        "I/N",
+        "Only the Ith of N parts",
+        [&](const std::string& word) { return parseShard(word).map([&](Shard shard) { options.shard = shard; }); }
+    );
+    select.text("--timings", "FILE", options.timings, "Balance the shards by this earlier JSON report");
     select.text("--config", "FILE", options.config, "Use FILE, and its folder as the root");
     select.toggle("--allow-focused", options.allowFocused, "Let .only narrow the whole run and pass");
     select.toggle("--forbid-only", options.forbidOnly, "Fail on .only, whatever else allows it");
 
     Flags run(app, "Running");
+    run.toggle("-w,--watch", options.watch, "Run again what each save affects");
+    run.toggle("-u,--update", options.update, "Rewrite snapshots that differ, and remove obsolete ones");
+    run.toggle("--shuffle", options.shuffle, "Run the tests in a random order");
+    run.count("--seed", options.seed, UINT32_MAX, "The order of an earlier --shuffle");
+    run.count("--repeat", options.repeat, 100000, "Run each file N times");
     run.choice<BackendKind>("--backend", options.backend, "Run every suite on");
     run.toggle("--cloud", options.cloud, "Run every spec through Open Cloud");
     run.choice<Isolation>("--isolation", options.isolation, "What each file has to itself");
@@ -117,13 +164,27 @@ void declareFlags(CLI::App& app, Options& options, bool& json, bool& version)
 
     Flags report(app, "Reporting");
     report.choice<ReporterKind>("--reporter", options.reporter, "The report's format");
-    report.toggle("--json", json, "Short for --reporter json");
+    report.toggle("--json", shorthands.json, "Short for --reporter json");
     report.text("-o,--output", "FILE", options.output, "Write the report to FILE, and a readable one to stderr");
     report.toggle("-v,--verbose", options.verbose, "Show every test and its output");
     report.toggle("--no-color", options.noColor, "Plain text, as NO_COLOR also asks");
 
+    Flags coverage(app, "Coverage");
+    coverage.toggle("--coverage", options.coverage, "Measure lines and functions");
+    coverage.value(
+        "--min",
+        "PCT",
+        "Fail below this share of lines",
+        [&](const std::string& word)
+        { return parsePercent(word, 100).map([&](double percent) { options.min = percent; }); }
+    );
+    coverage.choice<CoverageFormat>("--coverage-format", options.coverageFormat, "The coverage report's format");
+    coverage.text("--coverage-output", "FILE", options.coverageOutput, "Where an lcov or html report goes");
+
+    // Lest's init asks questions, and ours has none.
+    Flags(app, "").toggle("-y,--yes", shorthands.yes, "");
     app.set_help_flag("-h,--help", "Show this help")->group("Other");
-    Flags(app, "Other").toggle("-V,--version", version, "Show the version of Mohs");
+    Flags(app, "Other").toggle("-V,--version", shorthands.version, "Show the version of Mohs");
 }
 
 Result<> takeArguments(const CLI::App& app, Options& options)
@@ -155,16 +216,30 @@ Result<> takeArguments(const CLI::App& app, Options& options)
     return {};
 }
 
+Result<> checkCombination(const Options& options)
+{
+    if (options.cloud && options.backend.value_or(BackendKind::Cloud) != BackendKind::Cloud)
+        return fail("--cloud and --backend ask for different backends; give one of them");
+    if (options.watch && (options.changed || options.shard || options.command != Command::Run))
+        return fail("--watch goes with `mohs run` alone, and not with --changed or --shard");
+    if (options.timings && !options.shard)
+        return fail("--timings balances shards, so it needs --shard");
+    if (options.seed && !options.shuffle)
+        return fail("--seed repeats a shuffled order, so it needs --shuffle");
+    if (options.coverageOutput && options.coverageFormat == CoverageFormat::Table)
+        return fail("--coverage-output needs --coverage-format lcov or html");
+    return {};
+}
+
 } // namespace
 
 Result<Options> parseOptions(int argc, const char* const* argv)
 {
     Options options;
-    bool json = false;
-    bool version = false;
+    Shorthands shorthands;
     CLI::App app("", "mohs");
     app.allow_extras();
-    declareFlags(app, options, json, version);
+    declareFlags(app, options, shorthands);
     try
     {
         app.parse(argc, argv);
@@ -181,12 +256,11 @@ Result<Options> parseOptions(int argc, const char* const* argv)
     }
 
     MOHS_CHECK(takeArguments(app, options));
-    if (version)
+    if (shorthands.version)
         return Options{.command = Command::Print, .text = "mohs " MOHS_VERSION "\n"};
-    if (json)
+    if (shorthands.json)
         options.reporter = ReporterKind::Json;
-    if (options.cloud && options.backend.value_or(BackendKind::Cloud) != BackendKind::Cloud)
-        return fail("--cloud and --backend ask for different backends; give one of them");
+    MOHS_CHECK(checkCombination(options));
     return options;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "project/config.h"
+#include "plan/shard.h"
 
 namespace mohs
 {
@@ -9,6 +9,8 @@ enum class Command : uint8_t
 {
     Run,
     List,
+    Merge,
+    Init,
     /// `Options::text` is all that there is to do: help, or the version.
     Print,
 };
@@ -18,10 +20,20 @@ enum class ReporterKind : uint8_t
     Pretty,
     Json,
     Junit,
+    Github,
+};
+
+enum class CoverageFormat : uint8_t
+{
+    Table,
+    Lcov,
+    Html,
 };
 
 template<>
-inline constexpr std::array<std::string_view, 3> kNames<ReporterKind>{"pretty", "json", "junit"};
+inline constexpr std::array<std::string_view, 4> kNames<ReporterKind>{"pretty", "json", "junit", "github"};
+template<>
+inline constexpr std::array<std::string_view, 3> kNames<CoverageFormat>{"table", "lcov", "html"};
 
 struct Options
 {
@@ -45,6 +57,26 @@ struct Options
     std::optional<std::string> output;
     bool verbose = false;
     bool noColor = false;
+
+    bool watch = false;
+    std::optional<std::string> changed;
+    std::optional<Shard> shard;
+    std::optional<std::string> timings;
+    bool shuffle = false;
+    std::optional<unsigned> seed;
+    std::optional<unsigned> repeat;
+    bool update = false;
+
+    bool coverage = false;
+    CoverageFormat coverageFormat = CoverageFormat::Table;
+    std::optional<std::string> coverageOutput;
+    std::optional<double> min;
+
+    /// As in Lest, asking for a table or a tracefile on stdout does not itself switch coverage on.
+    [[nodiscard]] bool wantsCoverage() const
+    {
+        return coverage || min || coverageOutput || coverageFormat == CoverageFormat::Html;
+    }
 };
 
 Result<Options> parseOptions(int argc, const char* const* argv);

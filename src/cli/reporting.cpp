@@ -6,28 +6,85 @@
 namespace mohs
 {
 
-Result<Reporters> makeReporters(const Options& options, const std::string& folder, const std::string& root)
+namespace
 {
-    ReportSettings settings{.root = root, .allowColor = !options.noColor, .verbose = options.verbose};
-    Result<Output> output =
-        options.output ? Output::toFile(path::resolve(folder, *options.output)) : Output::standardOutput();
+
+std::unique_ptr<Reporter> makeChosenReporter(const Options& options, Output output, const ReportSettings& settings)
+{
+    if (options.command == Command::List)
+        return makeListReporter(std::move(output), options.reporter == ReporterKind::Json);
+    switch (options.reporter)
+    {
+    case ReporterKind::Json:
+        return makeJsonReporter(std::move(output));
+    case ReporterKind::Junit:
+        return makeJunitReporter(std::move(output));
+    case ReporterKind::Github:
+        return makeGithubReporter(std::move(output), settings);
+    default:
+        return makePrettyReporter(std::move(output), settings);
+    }
+}
+
+/// Nothing for stdout.
+Result<std::optional<std::string>> coverageFileFor(
+    const Options& options, const std::string& folder, const Project* project
+)
+{
+    if (options.coverageOutput)
+        return path::resolve(folder, *options.coverageOutput);
+    if (options.coverageFormat == CoverageFormat::Html && project)
+        return project->statePath("coverage.html");
+    return std::nullopt;
+}
+
+Result<> addReporters(const Options& options, const std::string& folder, const Project* project, Reporters& reporters)
+{
+    ReportSettings settings{project ? project->root : folder, !options.noColor, options.verbose};
+    MOHS_TRY(std::optional<std::string> coverageFile, coverageFileFor(options, folder, project));
+    bool mayMeasure =
+        options.wantsCoverage() || options.command == Command::Merge || (project && project->config.coverage.min);
+    bool writesCoverage = mayMeasure && options.coverageFormat != CoverageFormat::Table;
+    // First, so that the others can report a failure to write it.
+    if (writesCoverage)
+        reporters.push_back(
+            makeCoverageFileReporter(options.coverageFormat == CoverageFormat::Html, coverageFile, settings)
+        );
+    if (writesCoverage && coverageFile)
+        settings.coverageFile = path::relative(*coverageFile, folder);
+
+    // A tracefile takes stdout for itself.
+    Result<Output> output = writesCoverage && !coverageFile ? Output::standardError() : Output::standardOutput();
+    if (options.output)
+        output = Output::toFile(path::resolve(folder, *options.output));
     if (!output)
         return fail("cannot write {}: {}", options.output.value_or(""), output.error().message);
-
-    Reporters reporters;
-    if (options.command == Command::List)
-        reporters.push_back(makeListReporter(std::move(*output), options.reporter == ReporterKind::Json));
-    else if (options.reporter == ReporterKind::Json)
-        reporters.push_back(makeJsonReporter(std::move(*output)));
-    else if (options.reporter == ReporterKind::Junit)
-        reporters.push_back(makeJunitReporter(std::move(*output)));
-    else
-        reporters.push_back(makePrettyReporter(std::move(*output), settings));
+    reporters.push_back(makeChosenReporter(options, std::move(*output), settings));
 
     if (options.output && options.command != Command::List)
         reporters.push_back(makePrettyReporter(Output::standardError(), settings));
     reporters.push_back(makeDiagnosticsReporter(Output::standardError(), settings));
-    return reporters;
+    return {};
+}
+
+} // namespace
+
+int reportRun(
+    const Options& options,
+    const std::string& folder,
+    const Project* project,
+    double startedAt,
+    const std::function<Result<>(Run&)>& work,
+    Reporters extra
+)
+{
+    if (Result<> added = addReporters(options, folder, project, extra); !added)
+        return refuse(added.error());
+
+    Run run(std::move(extra), startedAt);
+    if (Result<> done = work(run); !done)
+        run.summary.errors.push_back(done.error().message);
+    return run.finish();
 }
 
 int refuse(const Error& error)

@@ -16,13 +16,12 @@ Result<Compiled> compileSource(std::string_view source, std::string_view name, c
             "{}:{}: the file holds a NUL byte; write it as \\0", name, split(source.substr(0, nul), '\n').size()
         );
 
-    // A script's `#!` line becomes a comment of the same length.
-    std::string commented;
-    if (source.starts_with("#!"))
-        source = commented.append("--").append(source.substr(2));
-
     Syntax syntax(source);
     MOHS_CHECK(syntax.check(name));
+
+    // `--!optimize 2` and `--!native` would inline calls, and leave the called function looking unused.
+    if (settings.coverage)
+        syntax.parsed.hotcomments.clear();
 
     Luau::BytecodeBuilder builder;
     Luau::CompileOptions options{

@@ -1,6 +1,7 @@
 #include "modules/module_cache.h"
 
 #include "modules/resolver.h"
+#include "modules/syntax.h"
 
 namespace mohs
 {
@@ -30,13 +31,14 @@ Module& ModuleCache::get(std::string_view path)
         module.index = modules.size() - 1;
         module.embedded = path.starts_with(kEmbeddedPrefix) ? findEmbedded(path) : nullptr;
         module.name = module.embedded ? module.path : project.relative(path);
+        module.isMeasured = std::ranges::binary_search(measured, module.name, path::precedes);
     }
     return module;
 }
 
-Result<Module*> ModuleCache::resolve(const Module& from, std::string_view request)
+Result<Module*> ModuleCache::resolve(const Module& from, std::string_view request, Strings* tried)
 {
-    MOHS_TRY(std::string path, resolveRequire(project, from.path, request));
+    MOHS_TRY(std::string path, resolveRequire(project, from.path, request, tried));
     return &get(path);
 }
 
@@ -61,8 +63,9 @@ void ModuleCache::compileLocked(Module& module)
         return;
 
     Result<std::string> source = readTextFile(module.path);
+    CompileSettings own{settings.optimizationLevel, module.isMeasured};
     module.compiled = std::make_shared<Result<Compiled>>(
-        source ? compileSource(*source, module.name, settings)
+        source ? compileSource(*source, module.name, own)
                : fail("cannot read {}: {}", module.name, source.error().message)
     );
 
@@ -91,10 +94,38 @@ bool ModuleCache::compileAhead()
     return true;
 }
 
-void ModuleCache::release(Module& module)
+SourceFacts ModuleCache::factsOf(Module& module)
 {
     std::scoped_lock lock(module.mutex);
-    module.compiled.reset();
+    if (staysWarm)
+        compileLocked(module);
+    if (module.compiled)
+        return *module.compiled ? module.compiled->value().facts : SourceFacts();
+
+    Syntax syntax(readTextFile(module.path).value_or(""));
+    return syntax.parsed.errors.empty() ? gatherFacts(*syntax.parsed.root) : SourceFacts();
+}
+
+std::vector<Module*> ModuleCache::forget(const std::function<bool(const Module&)>& hasChanged)
+{
+    upcoming.clear();
+    std::vector<Module*> forgotten;
+    for (auto& [path, module] : modules)
+    {
+        if (!module.embedded && hasChanged(module))
+        {
+            module.compiled.reset();
+            forgotten.push_back(&module);
+        }
+    }
+    return forgotten;
+}
+
+void ModuleCache::release(Module& module) const
+{
+    std::scoped_lock lock(module.mutex);
+    if (!staysWarm)
+        module.compiled.reset();
 }
 
 } // namespace mohs

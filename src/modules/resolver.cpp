@@ -42,9 +42,10 @@ Result<std::string> findFrameworkModule(std::string_view name)
 class Resolution
 {
 public:
-    Resolution(Project& project, std::string_view from)
+    Resolution(Project& project, std::string_view from, Strings* tried)
         : project(project)
         , from(from)
+        , tried(tried)
     {
     }
 
@@ -107,6 +108,8 @@ private:
             if (size_t at = (target + '/').find(kLestCore); at != std::string::npos)
                 return findFrameworkModule(target.substr(std::min(at + kLestCore.size(), target.size())));
 
+            if (tried)
+                tried->push_back(target);
             Strings files = filesFor(target);
             if (files.size() > 1)
                 return fail(
@@ -161,14 +164,15 @@ private:
 
     Project& project;
     std::string_view from;
+    Strings* tried;
 };
 
 } // namespace
 
-Result<std::string> resolveRequire(Project& project, std::string_view from, std::string_view request)
+Result<std::string> resolveRequire(Project& project, std::string_view from, std::string_view request, Strings* tried)
 {
     if (!from.starts_with(kEmbeddedPrefix))
-        return Resolution(project, from).resolve(request);
+        return Resolution(project, from, tried).resolve(request);
 
     // The framework uses only the standard relative forms.
     std::string file = "/" + std::string(from.substr(kEmbeddedPrefix.size()));

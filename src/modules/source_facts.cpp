@@ -37,6 +37,7 @@ public:
     bool visit(AstExprGlobal* global) override
     {
         facts.mayChangeLibraries |= isLibrary(global) || global->name == "getfenv" || global->name == "setfenv";
+        facts.computesRequests |= global->name == "require" || global->name == "loadstring";
         return false;
     }
 
@@ -56,8 +57,11 @@ public:
     bool visit(AstExprCall* call) override
     {
         const auto* text = call->args.size > 0 ? call->args.data[0]->as<AstExprConstantString>() : nullptr;
-        if (text && isGlobal(call->func, "require"))
+        if (text && call->args.size == 1 && isGlobal(call->func, "require"))
+        {
             facts.requests.emplace_back(text->value.data, text->value.size);
+            return false;
+        }
         // The metatable of a string leads to the string library.
         facts.mayChangeLibraries |= text && isGlobal(call->func, "getmetatable");
         return true;

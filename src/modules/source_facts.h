@@ -19,6 +19,8 @@ struct SourceFacts
     bool mayChangeLibraries = false;
     /// The strings that it passes straight to `require`.
     Strings requests;
+    /// It uses `require` in some other way, and so may load anything.
+    bool computesRequests = false;
 };
 
 SourceFacts gatherFacts(Luau::AstStatBlock& root);

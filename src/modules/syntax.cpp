@@ -29,6 +29,14 @@ bool isNamed(const Luau::AstExpr* expression, const char* name)
     return field && field->index == name;
 }
 
+Luau::ParseResult parse(std::string_view source, Luau::AstNameTable& names, Luau::Allocator& allocator)
+{
+    // A script's `#!` line is skipped, all but its line end.
+    if (source.starts_with("#!"))
+        source.remove_prefix(std::min(source.find('\n'), source.size()));
+    return Luau::Parser::parse(source.data(), source.size(), names, allocator);
+}
+
 struct CallsAround : Luau::AstVisitor
 {
     int line = 0;
@@ -75,7 +83,7 @@ struct UnfinishedExpect : Luau::AstVisitor
 
 Syntax::Syntax(std::string_view source)
     : names(allocator)
-    , parsed(Luau::Parser::parse(source.data(), source.size(), names, allocator))
+    , parsed(parse(source, names, allocator))
 {
 }
 

@@ -13,18 +13,18 @@ namespace
 class Planner
 {
 public:
-    Planner(Project& project, const Selection& selection)
+    Planner(Project& project, const Strings& files, const Selection& selection)
         : project(project)
+        , files(files)
         , selection(selection)
         , suites(project.config.suites)
     {
         if (suites.empty())
-            suites.push_back({.name = "specs", .include = knownGlobs({"**/*.{spec,test}.{luau,lua}"})});
+            suites.push_back({.name = "specs", .include = knownGlobs({kDefaultSpecGlob})});
     }
 
     Result<Plan> make()
     {
-        MOHS_TRY(files, discoverFiles(project.tree, project.root));
         MOHS_CHECK(readArguments());
 
         std::vector<const SuiteConfig*> chosen = named;
@@ -189,9 +189,9 @@ private:
     }
 
     Project& project;
+    const Strings& files;
     const Selection& selection;
     std::vector<SuiteConfig> suites;
-    Strings files;
     std::vector<const SuiteConfig*> named;
     std::vector<Selector> selectors;
     size_t cloudOnlyFiles = 0;
@@ -209,9 +209,16 @@ size_t Plan::fileCount() const
     return count;
 }
 
-Result<Plan> makePlan(Project& project, const Selection& selection)
+void Plan::keepIf(const std::function<bool(const PlannedSuite&, const PlannedFile&)>& isKept)
 {
-    return Planner(project, selection).make();
+    for (PlannedSuite& suite : suites)
+        std::erase_if(suite.files, [&](const PlannedFile& file) { return !isKept(suite, file); });
+    std::erase_if(suites, [](const PlannedSuite& suite) { return suite.files.empty(); });
+}
+
+Result<Plan> makePlan(Project& project, const Strings& files, const Selection& selection)
+{
+    return Planner(project, files, selection).make();
 }
 
 } // namespace mohs

@@ -5,6 +5,9 @@
 namespace mohs
 {
 
+/// The specs of a project that declares no suites.
+constexpr std::string_view kDefaultSpecGlob = "**/*.{spec,test}.{luau,lua}";
+
 /// What the user asked to run.
 struct Selection
 {
@@ -25,6 +28,10 @@ struct PlannedFile
     /// For each `path:line`, the lines where its test or `describe` may be registered, innermost first.
     /// Empty when the whole file runs.
     std::vector<std::vector<int>> lines;
+    /// Its place among all files before they were split into shards.
+    size_t order = 0;
+    /// From 1 under `--repeat`, and otherwise 0.
+    unsigned repetition = 0;
 };
 
 struct PlannedSuite
@@ -43,9 +50,11 @@ struct Plan
     Strings notes;
 
     [[nodiscard]] size_t fileCount() const;
+    void keepIf(const std::function<bool(const PlannedSuite&, const PlannedFile&)>& isKept);
 };
 
 /// Fails when the selection names something unknown, or comes to no file at all.
-Result<Plan> makePlan(Project& project, const Selection& selection);
+/// `files` are the project's, as discovery gives them.
+Result<Plan> makePlan(Project& project, const Strings& files, const Selection& selection);
 
 } // namespace mohs

@@ -52,12 +52,13 @@ FolderEntry describeEntry(const std::string& folder, const uv_dirent_t& entry)
     return {entry.name, inspectFile(path).kind, isLink};
 }
 
-Result<> writeDurably(const std::string& path, std::string_view contents)
+Result<> writeDraft(const std::string& path, std::string_view contents, bool replacesOld)
 {
     MOHS_TRY(File file, File::create(path));
     MOHS_CHECK(writeAll(file.descriptor(), contents));
+    // A power cut must not swap old contents for unwritten ones. A new file has nothing to lose, and syncing is slow.
     Request sync;
-    return check(uv_fs_fdatasync(nullptr, &sync, file.descriptor(), nullptr));
+    return check(replacesOld ? uv_fs_fdatasync(nullptr, &sync, file.descriptor(), nullptr) : 0);
 }
 
 } // namespace
@@ -152,9 +153,9 @@ Result<std::string> readFile(const std::string& path, size_t maxBytes)
     }
 }
 
-Result<std::string> readTextFile(const std::string& path)
+Result<std::string> readTextFile(const std::string& path, size_t maxBytes)
 {
-    MOHS_TRY(std::string text, readFile(path));
+    MOHS_TRY(std::string text, readFile(path, maxBytes));
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         return fail("it is UTF-16; save it as UTF-8");
     text.erase(0, text.size() - withoutBom(text).size());
@@ -181,10 +182,17 @@ Result<> writeAll(int descriptor, std::string_view bytes)
     return {};
 }
 
+Result<> createFile(const std::string& path, std::string_view contents)
+{
+    MOHS_CHECK(makeFolders(std::string(path::parent(path))));
+    MOHS_TRY(File file, File::open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL));
+    return writeAll(file.descriptor(), contents);
+}
+
 Result<> writeFileAtomically(const std::string& path, std::string_view contents)
 {
     std::string draft = path::child(path::parent(path), format(".{}.{}.tmp", path::name(path), uv_os_getpid()));
-    Result<> written = writeDurably(draft, contents);
+    Result<> written = writeDraft(draft, contents, inspectFile(path).kind != FileKind::Missing);
     if (Request rename; written)
         written = check(uv_fs_rename(nullptr, &rename, draft.c_str(), path.c_str(), nullptr));
     if (!written)
@@ -208,6 +216,13 @@ Result<> removeFile(const std::string& path)
 {
     Request request;
     return check(uv_fs_unlink(nullptr, &request, path.c_str(), nullptr));
+}
+
+Result<std::string> realPath(const std::string& path)
+{
+    Request request;
+    MOHS_CHECK(check(uv_fs_realpath(nullptr, &request, path.c_str(), nullptr)));
+    return path::resolve("/", static_cast<const char*>(request.ptr));
 }
 
 Result<std::string> workingFolder()

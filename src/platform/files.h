@@ -38,7 +38,10 @@ Result<std::vector<FolderEntry>> listFolder(const std::string& path);
 Result<std::string> readFile(const std::string& path, size_t maxBytes = kMaxFileBytes);
 
 /// As readFile, without a byte order mark. UTF-16 is refused by name.
-Result<std::string> readTextFile(const std::string& path);
+Result<std::string> readTextFile(const std::string& path, size_t maxBytes = kMaxFileBytes);
+
+/// Writes a file that must not exist yet, making its folders first.
+Result<> createFile(const std::string& path, std::string_view contents);
 
 /// Replaces the file in one step, making its folders first. On failure the old contents stay.
 Result<> writeFileAtomically(const std::string& path, std::string_view contents);
@@ -46,6 +49,8 @@ Result<> writeFileAtomically(const std::string& path, std::string_view contents)
 Result<> makeFolders(const std::string& path);
 Result<> removeFile(const std::string& path);
 
+/// The path with every link followed.
+Result<std::string> realPath(const std::string& path);
 Result<std::string> workingFolder();
 
 /// Writes to an open descriptor until all of `bytes` is out.

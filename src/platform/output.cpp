@@ -12,7 +12,7 @@ namespace mohs
 {
 
 Output::Output(int descriptor, std::optional<File> file)
-    : descriptor(descriptor)
+    : handle(descriptor)
     , file(std::move(file))
     , terminal(uv_guess_handle(descriptor) == UV_TTY)
 {
@@ -45,7 +45,7 @@ void Output::write(std::string_view text)
 Result<> Output::flush()
 {
     if (status)
-        status = writeAll(descriptor, pending);
+        status = writeAll(handle, pending);
     pending.clear();
     return status;
 }
@@ -59,10 +59,10 @@ size_t Output::columns() const
 {
 #ifdef _WIN32
     CONSOLE_SCREEN_BUFFER_INFO info;
-    if (GetConsoleScreenBufferInfo(uv_get_osfhandle(descriptor), &info))
+    if (GetConsoleScreenBufferInfo(uv_get_osfhandle(handle), &info))
         return static_cast<size_t>(info.srWindow.Right - info.srWindow.Left + 1);
 #else
-    if (winsize size{}; ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+    if (winsize size{}; ioctl(handle, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
         return size.ws_col;
 #endif
     return 80;

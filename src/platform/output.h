@@ -18,6 +18,7 @@ public:
     void write(std::string_view text);
     Result<> flush();
 
+    [[nodiscard]] int descriptor() const { return handle; }
     [[nodiscard]] bool isTerminal() const { return terminal; }
     /// A terminal, and neither `NO_COLOR` nor `TERM=dumb` objects.
     [[nodiscard]] bool wantsColor() const;
@@ -26,7 +27,7 @@ public:
 private:
     explicit Output(int descriptor, std::optional<File> file = std::nullopt);
 
-    int descriptor;
+    int handle;
     std::optional<File> file;
     bool terminal;
     std::string pending;

@@ -2,6 +2,7 @@
 
 #include <uv.h>
 
+#include <atomic>
 #include <deque>
 
 namespace mohs
@@ -36,6 +37,17 @@ void runInParallel(unsigned count, const std::function<void(unsigned)>& work)
     work(0);
     for (Worker& worker : workers)
         uv_thread_join(&worker.thread);
+}
+
+void forEachInParallel(size_t count, unsigned workers, const std::function<void(size_t)>& work)
+{
+    std::atomic<size_t> next = 0;
+    auto takeWork = [&](unsigned /*worker*/)
+    {
+        for (size_t index = next++; index < count; index = next++)
+            work(index);
+    };
+    runInParallel(count > 16 ? workers : 1, takeWork);
 }
 
 } // namespace mohs

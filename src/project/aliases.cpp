@@ -98,6 +98,8 @@ Result<Table> Aliases::read(const std::string& folder)
     if (!hasLuaurc && !hasScript)
         return Table();
 
+    // Listing the folder makes a watcher aware of it.
+    std::ignore = tree.list(folder);
     const std::string& file = hasLuaurc ? luaurc : script;
     Result<Table> table =
         hasLuaurc ? readTextFile(file).and_then(parseLuaurc) : readTextFile(file).and_then(runConfigScript);

@@ -19,6 +19,12 @@ enum class BackendKind : uint8_t
     Gargantuan,
 };
 
+/// Whether tests there run in a game engine, which is slow to start and holds more than the project's modules.
+inline bool runsInEngine(BackendKind backend)
+{
+    return backend == BackendKind::Cloud || backend == BackendKind::Studio || backend == BackendKind::Gargantuan;
+}
+
 enum class Isolation : uint8_t
 {
     /// Each file has its own VM, process or task.

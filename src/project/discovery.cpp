@@ -90,4 +90,11 @@ bool isLuauFile(std::string_view path)
     return path.ends_with(".luau") || path.ends_with(".lua");
 }
 
+bool isModuleFile(std::string_view path)
+{
+    constexpr std::array<std::string_view, 5> kData = {".json", ".jsonc", ".toml", ".yaml", ".yml"};
+    return isLuauFile(path) ||
+           std::ranges::any_of(kData, [&](std::string_view ending) { return path.ends_with(ending); });
+}
+
 } // namespace mohs

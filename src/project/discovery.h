@@ -13,5 +13,7 @@ bool isSkippedFolder(std::string_view name);
 Result<Strings> discoverFiles(FileTree& tree, const std::string& root);
 
 bool isLuauFile(std::string_view path);
+/// Whether `require` could load such a file, as Luau or as one of Rojo's data modules.
+bool isModuleFile(std::string_view path);
 
 } // namespace mohs

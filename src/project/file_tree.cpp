@@ -17,6 +17,8 @@ const FileTree::Listing& FileTree::list(std::string_view folder)
     }
 
     std::string path(folder);
+    if (onList)
+        onList(path);
     Listing listing = listFolder(path);
     std::unique_lock lock(mutex);
     return folders.try_emplace(std::move(path), std::move(listing)).first->second;
@@ -44,6 +46,23 @@ FileKind FileTree::kindOf(std::string_view path)
         return FileKind::Folder;
     const FolderEntry* entry = find(path::parent(path), path::name(path));
     return entry ? entry->kind : FileKind::Missing;
+}
+
+std::string FileTree::followLinks(std::string_view file, std::string_view base)
+{
+    for (std::string_view part = file; !path::isWithin(base, part) && path::parent(part) != part;
+         part = path::parent(part))
+        if (const FolderEntry* entry = find(path::parent(part), path::name(part)); entry && entry->isLink)
+            return realPath(std::string(file)).value_or("");
+    return "";
+}
+
+void FileTree::forget(std::string_view path)
+{
+    std::erase_if(
+        folders,
+        [&](const auto& entry) { return entry.first == path::parent(path) || path::isWithin(entry.first, path); }
+    );
 }
 
 } // namespace mohs

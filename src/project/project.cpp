@@ -14,10 +14,16 @@ Project::Project(std::string root)
 {
 }
 
-Result<std::unique_ptr<Project>> Project::open(const std::string& folder, const std::optional<std::string>& configPath)
+Result<std::unique_ptr<Project>> Project::open(
+    const std::string& folder,
+    const std::optional<std::string>& configPath,
+    std::function<void(const std::string&)> onList
+)
 {
     std::string file = configPath ? path::resolve(folder, *configPath) : "";
     auto project = std::make_unique<Project>(configPath ? std::string(path::parent(file)) : folder);
+    project->tree.onList = std::move(onList);
+    std::ignore = project->tree.list(project->root);
     for (const char* name : {"mohs.toml", "lest.toml"})
         if (file.empty() && project->tree.kindOf(project->absolute(name)) != FileKind::Missing)
             file = project->absolute(name);
@@ -64,6 +70,15 @@ Result<> Project::loadDotEnv()
         if (!getEnvironment(name))
             setEnvironment(name, value);
     return {};
+}
+
+Result<std::string> Project::statePath(std::string_view name) const
+{
+    std::string ignore = absolute(".mohs/.gitignore");
+    if (inspectFile(ignore).kind == FileKind::Missing)
+        if (Result<> written = writeFileAtomically(ignore, "*\n"); !written)
+            return fail("cannot write in .mohs: {}", written.error().message);
+    return path::resolve(absolute(".mohs"), name);
 }
 
 std::string Project::absolute(std::string_view path) const

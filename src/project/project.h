@@ -12,13 +12,18 @@ class Project
 public:
     /// Reads `configPath` when given, else `mohs.toml` or `lest.toml` in `folder`, else nothing.
     static Result<std::unique_ptr<Project>> open(
-        const std::string& folder, const std::optional<std::string>& configPath
+        const std::string& folder,
+        const std::optional<std::string>& configPath,
+        std::function<void(const std::string&)> onList = {}
     );
 
     explicit Project(std::string root);
 
     /// Puts the variables of `.env` into the environment, never over ones that are set.
     Result<> loadDotEnv();
+
+    /// Makes `.mohs/`, which ignores itself in git, and returns the path of `name` in it.
+    [[nodiscard]] Result<std::string> statePath(std::string_view name) const;
 
     [[nodiscard]] std::string absolute(std::string_view path) const;
     [[nodiscard]] std::string relative(std::string_view path) const;

@@ -46,7 +46,11 @@ std::string describeValues(
         );
     }
 
-    std::string text = format("{}  {}", palette.green("- expected"), palette.red("+ received"));
+    std::string text = format(
+        "{}  {}",
+        palette.green(failure.kind == Failure::Kind::Snapshot ? "- stored" : "- expected"),
+        palette.red("+ received")
+    );
     if (!failure.differsAt.empty())
         text += format("   first difference at {}", palette.bold(shortened(failure.differsAt)));
     text += "\n\n";

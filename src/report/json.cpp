@@ -2,8 +2,10 @@
 
 #include "platform/json_writer.h"
 #include "platform/system.h"
+#include "results/diff.h"
 
 #include <array>
+#include <span>
 
 namespace mohs
 {
@@ -13,10 +15,30 @@ namespace
 
 constexpr double kFlushSeconds = 0.01;
 
-void writeFailure(JsonWriter& json, const Failure& failure)
+std::string detailOf(const Failure& failure)
 {
-    json.beginObject().key("type").string(nameOf(failure.kind)).key("message").string(failure.message);
-    if (failure.kind == Failure::Kind::Assertion)
+    return failure.expected && failure.received ? diffText(diffValues(*failure.expected, *failure.received))
+                                                : failure.message;
+}
+
+/// `related` are the failures whose snapshots this one lists, as Lest gives all of a test's in one.
+void writeFailure(JsonWriter& json, const Failure& failure, std::span<const Failure> related)
+{
+    json.beginObject().key("type").string(nameOf(failure.kind));
+    if (failure.kind == Failure::Kind::Snapshot)
+    {
+        json.key("mismatches").beginArray();
+        for (const Failure& mismatch : related)
+            json.beginObject()
+                .key("key")
+                .string(mismatch.snapshotKey)
+                .key("detail")
+                .string(detailOf(mismatch))
+                .endObject();
+        json.endArray().key("key").string(failure.snapshotKey);
+    }
+    json.key("message").string(failure.message);
+    if (failure.kind != Failure::Kind::Error)
         json.key("expected").stringOrNull(failure.expected).key("received").stringOrNull(failure.received);
     json.key("trace").stringOrNull(failure.trace.empty() ? std::nullopt : std::optional(failure.trace));
     if (!failure.differsAt.empty())
@@ -40,6 +62,18 @@ public:
     {
     }
 
+    void runStarted(const RunStart& start) override
+    {
+        marksFileEnds = start.marksFileEnds;
+        if (!start.shard)
+            return;
+        JsonWriter json = begin("shard");
+        json.key("index").count(start.shard->index).key("count").count(start.shard->count);
+        end(
+            json.key("fingerprint").string(start.shard->fingerprint).key("mayBeEmpty").boolean(start.shard->mayBeEmpty)
+        );
+    }
+
     void suiteStarted(const SuiteResult& suite) override
     {
         suiteMembers.clear();
@@ -51,7 +85,10 @@ public:
     void fileFinished(const SuiteResult& /*suite*/, const FileResult& file) override
     {
         fileMember.clear();
-        JsonWriter(fileMember).key("file").string(file.path);
+        JsonWriter members(fileMember);
+        members.key("file").string(file.path);
+        if (file.repetition > 0)
+            members.key("repetition").count(file.repetition);
         if (!file.output.empty())
         {
             JsonWriter json = begin("file_output");
@@ -64,8 +101,10 @@ public:
         {
             if (scope != test.scope)
                 enter(file, *(scope = test.scope));
-            writeTest(test);
+            writeTest(file, test);
         }
+        if (marksFileEnds)
+            writeFileEnd(file);
     }
 
     void progressed(size_t filesDone, const Counts& /*tests*/) override
@@ -93,14 +132,18 @@ public:
 
     Result<> runFinished(const Summary& summary) override
     {
-        for (const std::string& note : summary.notes)
-        {
-            JsonWriter json = begin("note");
-            end(json.key("message").string(note));
-        }
+        if (summary.coverage)
+            writeCoverage(*summary.coverage);
+        writeNotes(summary.notes, false);
+        writeNotes(summary.localNotes, true);
+
         JsonWriter json = begin("summary");
         writeCounts(json, summary.tests);
         json.key("durationMs").number(summary.durationMs, 3).key("exitCode").integer(summary.exitCode());
+        json.key("snapshots").beginObject();
+        for (auto [name, field] : SnapshotCounts::kFields)
+            json.key(name).count(summary.snapshots.*field);
+        json.endObject();
         json.key("cancelledThreads").count(summary.cancelledThreads).key("warnings").strings(summary.warnings);
         end(json.key("failedGates").strings(summary.failedGates).key("errors").strings(summary.errors));
         return output.flush();
@@ -138,7 +181,7 @@ private:
         }
     }
 
-    void writeTest(const TestResult& test)
+    void writeTest(const FileResult& file, const TestResult& test)
     {
         if (!test.isStage)
         {
@@ -152,10 +195,17 @@ private:
                     .raw(suiteMembers));
         }
 
+        for (const Snapshot& snapshot : test.snapshots)
+        {
+            JsonWriter json = begin("snapshot");
+            json.raw(pathMember).key("name").string(test.name).key("key").string(snapshot.key);
+            end(json.key("received").string(snapshot.value).raw(fileMember).raw(suiteMembers));
+        }
+
         constexpr std::array<std::string_view, 3> kKinds = {"test_pass", "test_fail", "test_skip"};
         JsonWriter json = begin(kKinds[static_cast<size_t>(test.verdict())]);
         if (test.isStage && test.name == "(load)")
-            json.key("path").beginArray().raw(std::string_view(fileMember).substr(fileMember.find(':') + 1)).endArray();
+            json.key("path").beginArray().string(file.path).endArray();
         else
             json.raw(pathMember);
         json.key("name").string(test.name);
@@ -171,22 +221,87 @@ private:
         if (!test.output.empty())
             json.key("output").string(test.output);
         end(json.raw(suiteMembers));
+
+        for (const Failure& failure : test.failures)
+        {
+            if (failure.kind == Failure::Kind::Snapshot && test.failures[0].kind != Failure::Kind::Snapshot)
+            {
+                JsonWriter hidden = begin("snapshot_failure");
+                hidden.key("spec").string(file.path).key("key").string(failure.snapshotKey);
+                end(hidden.key("detail").string(detailOf(failure)).raw(suiteMembers));
+            }
+        }
+    }
+
+    void writeFileEnd(const FileResult& file)
+    {
+        JsonWriter json = begin("file_end");
+        json.raw(fileMember).key("order").count(file.order).key("durationMs").number(file.durationMs, 3);
+        json.key("cancelledThreads").count(file.cancelledThreads).key("focusLines").beginArray();
+        for (int line : file.focusLines)
+            json.integer(line);
+        end(json.endArray().raw(suiteMembers));
+    }
+
+    void writeCoverage(const Coverage& coverage)
+    {
+        for (const auto& [path, file] : coverage.files)
+        {
+            JsonWriter json = begin("coverage");
+            json.key("file").string(path).key("lines").beginArray();
+            for (size_t line = 0; line < file.lines.size(); ++line)
+                if (file.lines[line] != FileCoverage::kNoCode)
+                    json.beginArray().count(line).integer(file.lines[line]).endArray();
+            json.endArray().key("functions").beginArray();
+            for (const FunctionCoverage& function : file.functions)
+                json.beginObject()
+                    .key("name")
+                    .string(function.name)
+                    .key("line")
+                    .integer(function.line)
+                    .key("hits")
+                    .integer(function.hits)
+                    .endObject();
+            end(json.endArray());
+        }
+
+        JsonWriter json = begin("coverage_summary");
+        for (auto [name, tally] : {std::pair("lines", coverage.lineTally()), {"functions", coverage.functionTally()}})
+            json.key(name)
+                .beginObject()
+                .key("covered")
+                .count(tally.covered)
+                .key("total")
+                .count(tally.total)
+                .endObject();
+        json.key("min").raw(coverage.min ? format("{}", *coverage.min) : "null");
+        end(json.key("unloaded").strings(coverage.unloaded));
+    }
+
+    void writeNotes(const Strings& notes, bool isLocal)
+    {
+        for (const std::string& note : notes)
+        {
+            JsonWriter json = begin("note");
+            end(json.key("message").string(note).key("local").boolean(isLocal));
+        }
     }
 
     static void writeFailures(JsonWriter& json, const std::vector<Failure>& failures)
     {
-        writeFailure(json.key("failure"), failures[0]);
+        writeFailure(json.key("failure"), failures[0], failures);
         if (!failures[0].origin.empty())
             json.key("origin").string(failures[0].origin);
         if (failures.size() == 1)
             return;
         json.key("otherFailures").beginArray();
         for (size_t i = 1; i < failures.size(); ++i)
-            writeFailure(json, failures[i]);
+            writeFailure(json, failures[i], std::span(failures).subspan(i, 1));
         json.endArray();
     }
 
     Output output;
+    bool marksFileEnds = false;
     double flushedAt = monotonicSeconds();
     // Members that many lines repeat, written once.
     std::string suiteMembers;

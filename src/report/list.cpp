@@ -38,7 +38,7 @@ public:
 
     Result<> runFinished(const Summary& summary) override
     {
-        for (const std::string& note : summary.notes)
+        for (const std::string& note : summary.allNotes())
             std::ignore = writeAll(2, printable(note) + '\n');
         return output.flush();
     }

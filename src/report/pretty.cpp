@@ -1,9 +1,11 @@
 #include "report/reporters.h"
 
 #include "platform/system.h"
+#include "report/coverage_reports.h"
 #include "report/failure_text.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace mohs
@@ -39,10 +41,11 @@ public:
         , palette(settings.allowColor && this->output.wantsColor())
         , sources(settings.root)
         , verbose(settings.verbose)
+        , coverageFile(settings.coverageFile)
     {
     }
 
-    void runStarted(size_t fileCount) override { totalFiles = fileCount; }
+    void runStarted(const RunStart& start) override { totalFiles = start.fileCount; }
 
     void suiteStarted(const SuiteResult& suite) override
     {
@@ -95,18 +98,17 @@ public:
     Result<> runFinished(const Summary& summary) override
     {
         print("");
+        printSlowTests();
+        if (summary.coverage && totalFiles > 0)
+            printCoverage(*summary.coverage);
         if (totalFiles > 0)
         {
-            printSlowTests();
-            print(format(
-                "{}Files: {}\nTests: {}\nTime:  {}\n",
-                printedAnything && !endsWithBlankLine ? "\n" : "",
-                describe(summary.files),
-                describe(summary.tests),
-                duration(summary.durationMs)
-            ));
+            startParagraph();
+            print(format("Files: {}\nTests: {}\n", describe(summary.files), describe(summary.tests)));
+            printSnapshotCounts(summary.snapshots);
+            print(format("Time:  {}\n", duration(summary.durationMs)));
         }
-        for (const std::string& note : summary.notes)
+        for (const std::string& note : summary.allNotes())
             print(palette.yellow(printable(note)) + '\n');
         if (hiddenOutputs > 0)
             print(palette.dim("Some passing tests printed output; --verbose shows it.") + '\n');
@@ -153,6 +155,8 @@ private:
             details += format(", {} failed", counts.failed);
         if (counts.skipped > 0)
             details += format(", {} skipped", counts.skipped);
+        if (file.repetition > 0)
+            details += format(", run {}", file.repetition);
         print(format(
             "{} {} {}\n",
             mark(counts.failed > 0 ? Verdict::Failed : verdict),
@@ -189,11 +193,46 @@ private:
     void printFailure(const FileResult& file, const TestResult& test)
     {
         print(format("\n  {} {}\n", mark(Verdict::Failed), palette.bold(oneLine(file.fullName(test, " › ")))));
+        if (file.repetition > 0 &&
+            !explained.insert(format("{}\n{}\n{}", file.path, test.line, test.failures[0].message)).second)
+            return;
         for (const Failure& failure : test.failures)
             print('\n' + indented(describeFailure(failure, palette, &sources), "    "));
         if (!test.output.empty())
             print(format("\n    {}\n", palette.dim("Output:")));
         printOutput(test.output, "    ");
+    }
+
+    void startParagraph()
+    {
+        if (printedAnything && !endsWithBlankLine)
+            print("\n");
+    }
+
+    void printCoverage(const Coverage& coverage)
+    {
+        startParagraph();
+        print(coverageTable(coverage, palette, output.isTerminal() ? output.columns() : 160, verbose));
+        if (!coverage.unloaded.empty())
+            print(
+                palette.yellow(format(
+                    "Never loaded, and not counted: {}. Set coverage.include to count them.",
+                    counted(coverage.unloaded.size(), "source file")
+                )) +
+                '\n'
+            );
+        if (!coverageFile.empty())
+            print(format("The coverage report is in {}\n", printable(coverageFile)));
+    }
+
+    void printSnapshotCounts(const SnapshotCounts& counts)
+    {
+        Strings parts;
+        for (auto [name, field] : SnapshotCounts::kFields)
+            if (counts.*field > 0)
+                parts.push_back(format("{} {}", counts.*field, name));
+        if (!parts.empty())
+            print(format("Snapshots: {}\n", join(parts, ", ")));
     }
 
     void printSlowTests()
@@ -202,7 +241,8 @@ private:
             return;
         std::ranges::sort(slow, std::greater<>());
         slow.resize(std::min(slow.size(), kSlowTestsShown));
-        print(printedAnything && !endsWithBlankLine ? "\nSlowest:\n" : "Slowest:\n");
+        startParagraph();
+        print("Slowest:\n");
         for (const auto& [milliseconds, name] : slow)
             print(format("{:>9}  {}\n", duration(milliseconds), oneLine(name)));
     }
@@ -211,6 +251,9 @@ private:
     Palette palette;
     Sources sources;
     bool verbose;
+    std::string coverageFile;
+    /// Under `--repeat`, so that one failure is explained once.
+    std::set<std::string> explained;
     size_t totalFiles = 0;
     size_t hiddenOutputs = 0;
     std::vector<std::pair<double, std::string>> slow;

@@ -15,11 +15,18 @@ struct ReportSettings
     bool allowColor = true;
     /// Show every test and what it printed, however large the run.
     bool verbose = false;
+    /// Where another reporter writes the coverage, if to a file.
+    std::string coverageFile;
 };
 
 std::unique_ptr<Reporter> makePrettyReporter(Output output, const ReportSettings& settings);
 std::unique_ptr<Reporter> makeJsonReporter(Output output);
 std::unique_ptr<Reporter> makeJunitReporter(Output output);
+std::unique_ptr<Reporter> makeGithubReporter(Output output, const ReportSettings& settings);
+/// An HTML page or an lcov tracefile. Without a file it goes to stdout.
+std::unique_ptr<Reporter> makeCoverageFileReporter(
+    bool asHtml, std::optional<std::string> file, const ReportSettings& settings
+);
 /// For `mohs list`: a line for each test.
 std::unique_ptr<Reporter> makeListReporter(Output output, bool asJson);
 /// Warnings, failed gates and errors, for stderr.

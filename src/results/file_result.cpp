@@ -9,7 +9,7 @@ namespace mohs
 namespace
 {
 
-constexpr std::array<std::string_view, 2> kKindNames = {"assertion", "error"};
+constexpr std::array<std::string_view, 3> kKindNames = {"assertion", "error", "snapshot"};
 
 } // namespace
 

@@ -18,6 +18,7 @@ struct Failure
     {
         Assertion,
         Error,
+        Snapshot,
     };
 
     Kind kind = Kind::Error;
@@ -27,6 +28,7 @@ struct Failure
     std::optional<std::string> received;
     /// The way to the first difference, such as `.items[2].id`.
     std::string differsAt;
+    std::string snapshotKey;
     /// The hook that failed, or empty for the test's body.
     std::string origin;
     /// One frame a line, innermost first. Once recorded it holds the user's frames only.
@@ -52,6 +54,13 @@ struct Scope
     int parent = -1;
 };
 
+struct Snapshot
+{
+    std::string key;
+    std::string value;
+    int line = 0;
+};
+
 struct TestResult
 {
     std::string name;
@@ -66,6 +75,7 @@ struct TestResult
     /// Not a test but a stage that failed, such as `(load)` or `(afterAll)`.
     bool isStage = false;
     std::string output;
+    std::vector<Snapshot> snapshots;
 
     [[nodiscard]] Verdict verdict() const;
 };
@@ -78,6 +88,7 @@ struct Counts
 
     void add(Verdict verdict);
     Counts& operator+=(const Counts& other);
+    bool operator==(const Counts& other) const = default;
     [[nodiscard]] size_t total() const { return passed + failed + skipped; }
 };
 
@@ -96,6 +107,9 @@ struct FileResult
     /// Where `.only` took effect.
     std::vector<int> focusLines;
     size_t cancelledThreads = 0;
+    /// As the plan has them.
+    size_t order = 0;
+    unsigned repetition = 0;
     double durationMs = 0;
 
     /// The names of `scope` and the scopes around it, outermost first.

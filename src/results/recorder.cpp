@@ -62,6 +62,14 @@ void Recorder::inheritFailure()
         inheritedStages.push_back(*failedStage);
 }
 
+void Recorder::snapshot(std::string_view label, std::string_view value, int line)
+{
+    if (!open)
+        return;
+    TestResult& test = file.tests.back();
+    test.snapshots.push_back({file.fullName(test, " > ").append(" ").append(label), std::string(value), line});
+}
+
 void Recorder::skip(std::optional<std::string> reason, bool focusExcluded)
 {
     if (!open)

@@ -24,6 +24,8 @@ public:
     void fail(Failure failure);
     /// Fails the open case with what made the last `beforeAll` fail.
     void inheritFailure();
+    /// `label` is the hint or the number that ends its key.
+    void snapshot(std::string_view label, std::string_view value, int line);
     void skip(std::optional<std::string> reason, bool focusExcluded);
     /// Returns whether the case failed.
     bool finish(double durationMs);

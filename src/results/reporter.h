@@ -1,10 +1,57 @@
 #pragma once
 
 #include "platform/result.h"
+#include "results/coverage.h"
 #include "results/file_result.h"
+
+#include <array>
 
 namespace mohs
 {
+
+struct ShardInfo
+{
+    size_t index = 0;
+    size_t count = 0;
+    /// The same for all the shards of one run.
+    std::string fingerprint;
+    /// The run as a whole may rightly have no tests, as under `--changed`.
+    bool mayBeEmpty = false;
+};
+
+struct RunStart
+{
+    size_t fileCount = 0;
+    std::optional<ShardInfo> shard;
+    /// The report may be read back, by `mohs merge` or for its timings.
+    bool marksFileEnds = false;
+};
+
+struct SnapshotCounts
+{
+    size_t failed = 0;
+    size_t obsolete = 0;
+    size_t removed = 0;
+    size_t updated = 0;
+    size_t written = 0;
+    size_t passed = 0;
+
+    static constexpr std::array<std::pair<std::string_view, size_t SnapshotCounts::*>, 6> kFields = {{
+        {"failed", &SnapshotCounts::failed},
+        {"obsolete", &SnapshotCounts::obsolete},
+        {"removed", &SnapshotCounts::removed},
+        {"updated", &SnapshotCounts::updated},
+        {"written", &SnapshotCounts::written},
+        {"passed", &SnapshotCounts::passed},
+    }};
+
+    SnapshotCounts& operator+=(const SnapshotCounts& other)
+    {
+        for (auto [name, field] : kFields)
+            this->*field += other.*field;
+        return *this;
+    }
+};
 
 struct SuiteResult
 {
@@ -23,12 +70,25 @@ struct Summary
     Counts files;
     double durationMs = 0;
     size_t cancelledThreads = 0;
+    SnapshotCounts snapshots;
+    std::optional<Coverage> coverage;
+    /// Files that the run wrote or removed in the project, which a watcher must not take for changes.
+    Strings writtenFiles;
+    /// What holds for this run alone, such as how it was narrowed. A merge of shards drops these, and keeps `notes`.
+    Strings localNotes;
     Strings notes;
     Strings warnings;
     /// Gates that did not hold, such as a minimum of coverage.
     Strings failedGates;
     /// Why the run could not be done or trusted.
     Strings errors;
+
+    [[nodiscard]] Strings allNotes() const
+    {
+        Strings all = notes;
+        all.insert(all.end(), localNotes.begin(), localNotes.end());
+        return all;
+    }
 
     /// The one verdict that the process and every reporter give.
     [[nodiscard]] int exitCode() const
@@ -45,7 +105,7 @@ class Reporter
 public:
     virtual ~Reporter() = default;
 
-    virtual void runStarted(size_t /*fileCount*/) {}
+    virtual void runStarted(const RunStart& /*start*/) {}
     virtual void suiteStarted(const SuiteResult& /*suite*/) {}
     virtual void fileFinished(const SuiteResult& suite, const FileResult& file) = 0;
     virtual void suiteFinished(const SuiteResult& /*suite*/) {}

@@ -11,12 +11,13 @@ Run::Run(Reporters reporters, double startedAt)
 {
 }
 
-void Run::start(size_t fileCount, RunRules runRules)
+void Run::start(const RunStart& start, RunRules runRules)
 {
-    plannedFiles = fileCount;
+    plannedFiles = start.fileCount;
+    isShard = start.shard.has_value();
     rules = runRules;
     for (const auto& reporter : reporters)
-        reporter->runStarted(fileCount);
+        reporter->runStarted(start);
 }
 
 void Run::startSuite(std::string name, std::string backend, size_t fileCount)
@@ -67,6 +68,10 @@ void Run::report(const FileResult& file)
     else if (counts.total() > 0)
         summary.files.add(counts.passed > 0 ? Verdict::Passed : Verdict::Skipped);
 
+    if (file.repetition > 0)
+        for (const TestResult& test : file.tests)
+            repetitions[format("{} › {}", file.path, file.fullName(test, " › "))].add(test.verdict());
+
     for (const auto& reporter : reporters)
         reporter->fileFinished(suite, file);
 }
@@ -92,6 +97,44 @@ void Run::finishSuite(const Result<>& outcome)
         reporter->suiteFinished(suite);
 }
 
+void Run::addCoverage(const std::string& path, const FileCoverage& file)
+{
+    std::scoped_lock lock(mutex);
+    summary.coverage->files[path].merge(file);
+}
+
+void Run::applyCoverageGate()
+{
+    if (!summary.coverage || !summary.coverage->min || !summary.errors.empty())
+        return;
+
+    Tally lines = summary.coverage->lineTally();
+    double min = *summary.coverage->min;
+    if (isShard)
+        summary.localNotes.emplace_back("A shard covers only a part, so `mohs merge` applies the coverage minimum.");
+    else if (summary.coverage->files.empty())
+        summary.errors.emplace_back(
+            "a coverage minimum is set, but no file was measured; check coverage.include and coverage.exclude"
+        );
+    else if (lines.percent() + 1e-9 < min)
+        summary.failedGates.push_back(format(
+            "line coverage is {} ({} of {}), below the minimum of {}%",
+            lines.percentText(),
+            lines.covered,
+            lines.total,
+            min
+        ));
+}
+
+void Run::noteFlakyTests()
+{
+    for (const auto& [name, counts] : repetitions)
+        if (counts.failed > 0 && counts.passed > 0)
+            summary.localNotes.push_back(
+                format("Flaky: {} failed {} of {} runs.", name, counts.failed, counts.total())
+            );
+}
+
 bool Run::isStopping() const
 {
     return stopping || wasInterrupted();
@@ -102,14 +145,17 @@ int Run::finish()
     if (wasInterrupted())
         summary.errors.emplace_back("the run was interrupted; only what had finished is reported");
     if (reportedFiles < plannedFiles)
-        summary.notes.push_back(
+        summary.localNotes.push_back(
             format("The run stopped early: {} did not run.", counted(plannedFiles - reportedFiles, "file"))
         );
     if (summary.cancelledThreads > 0)
-        summary.notes.push_back(
+        summary.localNotes.push_back(
             format("Cancelled {} still waiting at the end of a file.", counted(summary.cancelledThreads, "thread"))
         );
-    summary.durationMs = (monotonicSeconds() - startedAt) * 1000;
+    applyCoverageGate();
+    noteFlakyTests();
+    // A merge has the time of its longest shard by now.
+    summary.durationMs = std::max(summary.durationMs, (monotonicSeconds() - startedAt) * 1000);
 
     for (const auto& reporter : reporters)
     {

@@ -26,12 +26,15 @@ public:
     /// `startedAt` is on the monotonic clock.
     Run(Reporters reporters, double startedAt);
 
-    void start(size_t fileCount, RunRules rules);
+    void start(const RunStart& start, RunRules rules);
     void startSuite(std::string name, std::string backend, size_t fileCount);
     /// `position` is the file's place in its suite, from 0.
     void accept(size_t position, FileResult file);
     /// Files that never arrived make the run an error, unless it was stopping.
     void finishSuite(const Result<>& outcome);
+
+    /// Safe from any thread. `summary.coverage` must be set.
+    void addCoverage(const std::string& path, const FileCoverage& file);
 
     /// True after Ctrl-C, a backend's error, or a failure under `--bail`: start no more files.
     [[nodiscard]] bool isStopping() const;
@@ -43,12 +46,17 @@ public:
 
 private:
     void report(const FileResult& file);
+    void applyCoverageGate();
+    void noteFlakyTests();
 
     Reporters reporters;
     double startedAt;
     RunRules rules;
     size_t plannedFiles = 0;
     size_t reportedFiles = 0;
+    bool isShard = false;
+    /// Under `--repeat`: each test's verdicts, by file and full name.
+    std::map<std::string, Counts> repetitions;
     std::atomic<bool> stopping = false;
 
     std::mutex mutex;

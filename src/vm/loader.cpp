@@ -96,6 +96,8 @@ void Loader::pushChunk(lua_State* L, Module& module)
     lua_xmove(holder, L, 1);
     if (status != 0)
         lua_error(L);
+    if (module.isMeasured)
+        Machine::of(L).coverage.track(L, -1, module);
     if (isHot)
         hotFunctions.compileKnown(L, -1);
 }

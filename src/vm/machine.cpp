@@ -200,6 +200,7 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
             ran = fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
         lua_settop(state, 0);
         cancelled = scheduler.cancelAll(state);
+        coverage.collect(state, settings.isolation == Isolation::Run);
     }
     if (!ran)
         fileRecorder.fail({.message = ran.error().message});

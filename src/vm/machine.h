@@ -2,6 +2,7 @@
 
 #include "platform/json.h"
 #include "results/recorder.h"
+#include "vm/coverage_counter.h"
 #include "vm/guard.h"
 #include "vm/hot_functions.h"
 #include "vm/loader.h"
@@ -49,6 +50,7 @@ public:
     Guard guard;
     Loader loader;
     HotFunctions hotFunctions;
+    CoverageCounter coverage;
     double caseStartedAt = 0;
 
 private:

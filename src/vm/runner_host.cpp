@@ -19,7 +19,7 @@ Recorder& recorder(lua_State* L)
 int load(lua_State* L)
 {
     Machine& machine = Machine::of(L);
-    machine.loader.pushChunk(L, machine.modules.get(machine.modules.project.absolute(checkText(L, 1))));
+    machine.loader.pushChunk(L, machine.modules.inProject(checkText(L, 1)));
     return 1;
 }
 
@@ -100,6 +100,12 @@ int inherit(lua_State* L)
     return 0;
 }
 
+int snapshot(lua_State* L)
+{
+    recorder(L).snapshot(checkText(L, 1), checkText(L, 2), luaL_checkinteger(L, 3));
+    return 0;
+}
+
 int skip(lua_State* L)
 {
     recorder(L).skip(optionalText(L, 1), lua_toboolean(L, 2));
@@ -134,6 +140,7 @@ void pushRunnerHost(lua_State* L)
          {"finish", finish},
          {"fail", failCase},
          {"inherit", inherit},
+         {"snapshot", snapshot},
          {"skip", skip},
          {"focus", focus},
          {"refuse", refuse}}

@@ -1,14 +1,17 @@
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import check
 import pytest
+from playwright.sync_api import sync_playwright
 
 REPOSITORY = Path(__file__).parents[2]
 BINARY = str(Path(os.environ.get("MOHS", REPOSITORY / "build/release/mohs")).resolve())
+IS_SANITIZED = Path(BINARY).parent.name == "sanitize"
 
 
 def environment(**extra):
@@ -30,8 +33,16 @@ class Project:
         done = subprocess.run(
             [BINARY, *args], cwd=self.root, env=environment(**env or {}), encoding="utf-8", timeout=120, **options
         )
-        assert done.returncode == code, f"{done.stdout}\n{done.stderr}"
+        assert done.returncode in ((0, 1) if code is None else (code,)), f"{done.stdout}\n{done.stderr}"
         return done
+
+    def git(self, *args):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        subprocess.run(["git", *identity, *args], cwd=self.root, check=True, capture_output=True)
+
+    def commit(self):
+        for args in (["init", "--initial-branch=main"], ["add", "--all"], ["commit", "--message=change"]):
+            self.git(*args)
 
     def events(self, *args, **options):
         return [json.loads(line) for line in self.run(*args, "--json", **options).stdout.split("\n")[:-1]]
@@ -44,3 +55,22 @@ class Project:
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which any script error, dialog or request for another file fails the test."""
+    opened, problems = browser.new_page(), []
+    opened.on("pageerror", lambda error: problems.append(error))
+    opened.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+    opened.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
+    yield opened
+    opened.close()
+    assert problems == []

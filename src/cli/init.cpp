@@ -1,0 +1,142 @@
+#include "cli/commands.h"
+
+#include "modules/embedded.h"
+#include "plan/plan.h"
+#include "platform/path.h"
+#include "project/discovery.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+constexpr std::string_view kAlias = R"("mohs": "./.mohs/api")";
+
+constexpr std::string_view kFirstSpec = R"(local T = require("@mohs")
+local describe, it, expect = T.describe, T.it, T.expect
+
+describe("example", function()
+	it("adds", function()
+		expect(1 + 1).toBe(2)
+	end)
+end)
+)";
+
+class Scaffold
+{
+public:
+    explicit Scaffold(Project& project)
+        : project(project)
+    {
+    }
+
+    Result<std::string> write()
+    {
+        MOHS_TRY(files, discoverFiles(project.tree, project.root));
+        bool hasSpecs =
+            std::ranges::any_of(files, [&](const std::string& file) { return matchesAny(specGlobs, file); });
+        bool hasSrc = project.tree.kindOf(project.absolute("src")) == FileKind::Folder;
+        bool allInSrc =
+            hasSrc &&
+            std::ranges::none_of(
+                files, [&](const std::string& file) { return matchesAny(specGlobs, file) && !file.starts_with("src/"); }
+            );
+
+        MOHS_CHECK(writeConfig(hasSrc, allInSrc));
+        if (!hasSpecs)
+            MOHS_CHECK(writeFirstSpec(hasSrc));
+        MOHS_CHECK(writeTypes());
+        MOHS_CHECK(writeAlias());
+        return report + "Run `mohs`, or `mohs --watch`.\n";
+    }
+
+private:
+    Result<> create(const std::string& name, std::string_view contents)
+    {
+        Result<> written = createFile(project.absolute(name), contents);
+        if (!written)
+            return fail("cannot write {}: {}", name, written.error().message);
+        report += format("Wrote {}\n", name);
+        return {};
+    }
+
+    Result<> writeConfig(bool hasSrc, bool allInSrc)
+    {
+        if (!project.configFile.empty())
+        {
+            report += format("Kept {}\n", project.relative(project.configFile));
+            return {};
+        }
+
+        std::string config = project.layout == Layout::Hexagon ? "layout = \"hexagon\"\n\n" : "";
+        // roblox-ts compiles src/ into another folder, where the specs then are.
+        bool isCompiled = project.tree.isFile(project.absolute("tsconfig.json"));
+        config +=
+            format("[suites.unit]\ninclude = [\"{}{}\"]\n", allInSrc && !isCompiled ? "src/" : "", kDefaultSpecGlob);
+        if (hasSrc && !isCompiled)
+            config += "\n[coverage]\ninclude = [\"src/**\"]\n";
+        return create("mohs.toml", config);
+    }
+
+    Result<> writeFirstSpec(bool hasSrc)
+    {
+        std::string_view name = project.layout == Layout::Hexagon ? "example.local.spec.luau" : "example.spec.luau";
+        std::string file = path::child(hasSrc ? "src" : "", name);
+        const std::vector<SuiteConfig>& suites = project.config.suites;
+        if (!suites.empty() &&
+            std::ranges::none_of(suites, [&](const SuiteConfig& suite) { return matchesAny(suite.include, file); }))
+            return {};
+        return create(file, kFirstSpec);
+    }
+
+    /// The framework's own source, so that the types can never differ from it.
+    Result<> writeTypes()
+    {
+        MOHS_TRY(std::string folder, project.statePath("api"));
+        for (const EmbeddedModule& module : embeddedModules())
+        {
+            std::string file = format("{}/{}.luau", folder, module.path.substr(kEmbeddedPrefix.size()));
+            if (readFile(file).value_or("") == module.source)
+                continue;
+            if (Result<> written = writeFileAtomically(file, module.source); !written)
+                return fail("cannot write {}: {}", project.relative(file), written.error().message);
+        }
+        report += "Typed modules for your editor are in .mohs/api; `mohs init` renews them\n";
+        return {};
+    }
+
+    Result<> writeAlias()
+    {
+        for (const char* name : {".luaurc", ".config.luau"})
+        {
+            if (project.tree.kindOf(project.absolute(name)) == FileKind::Missing)
+                continue;
+            bool hasAlias = project.aliases.find(project.root, "mohs").value_or(std::nullopt).has_value();
+            report += hasAlias ? format("Kept {}\n", name)
+                               : format("Kept {}; for completion, add this to its aliases: {}\n", name, kAlias);
+            return {};
+        }
+        return create(".luaurc", format("{{\n\t\"aliases\": {{\n\t\t{}\n\t}}\n}}\n", kAlias));
+    }
+
+    Project& project;
+    std::vector<Glob> specGlobs = knownGlobs({kDefaultSpecGlob, "**/*.spec.ts"});
+    Strings files;
+    std::string report;
+};
+
+} // namespace
+
+int initCommand(const Options& options, const std::string& folder)
+{
+    if (!options.arguments.empty())
+        return refuse({"mohs init takes no arguments; run it in the project's root"});
+    Result<std::string> report =
+        Project::open(folder, options.config).and_then([](const auto& project) { return Scaffold(*project).write(); });
+    if (!report)
+        return refuse(report.error());
+    return writeAll(1, printable(*report)) ? 0 : 2;
+}
+
+} // namespace mohs

@@ -1,0 +1,157 @@
+#include "cli/workspace.h"
+
+#include "plan/coverage_scope.h"
+#include "platform/hash.h"
+#include "platform/snapshot_paths.h"
+#include "platform/system.h"
+#include "project/discovery.h"
+#include "results/report_reader.h"
+
+#include <random>
+
+namespace mohs
+{
+
+namespace
+{
+
+unsigned workersFor(const Options& options, const Config& config)
+{
+    return options.workers.value_or(config.workers ? config.workers : coreCount());
+}
+
+RunSettings settingsFor(const Options& options, const Config& config)
+{
+    RunSettings settings{
+        .filter = options.filter,
+        .timeoutMs = options.timeoutMs ? *options.timeoutMs : config.timeoutMs,
+        .workers = workersFor(options, config),
+        .memoryMb = config.memoryMb,
+        .allowStrayErrors = options.allowStrayErrors || config.allowStrayErrors,
+        .allowFocused = (options.allowFocused || options.watch) && !options.forbidOnly,
+        .bail = options.bail,
+        .listOnly = options.command == Command::List,
+    };
+    if (options.shuffle)
+        settings.shuffleSeed = options.seed ? *options.seed : (std::random_device{}() % 999999) + 1;
+    return settings;
+}
+
+Result<Timings> readTimings(const std::string& folder, const std::optional<std::string>& name)
+{
+    if (!name)
+        return Timings();
+    Result<std::string> text = readTextFile(path::resolve(folder, *name));
+    if (!text)
+        return fail("cannot read {}: {}", *name, text.error().message);
+    MOHS_TRY(StoredReport report, readReport(*text, *name));
+    return std::move(report.timings);
+}
+
+} // namespace
+
+Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, std::string folder)
+    : project(std::move(opened))
+    , modules(*project, {})
+    , graph(modules, workersFor(options, project->config))
+    , selection{
+          .arguments = options.arguments,
+          .folder = std::move(folder),
+          .backend = options.backend,
+          .isolation = options.isolation,
+          .cloud = options.cloud,
+      }
+    , measuresCoverage(options.command != Command::List && (options.wantsCoverage() || project->config.coverage.min))
+    , workers(workersFor(options, project->config))
+{
+    modules.staysWarm = options.watch;
+}
+
+Result<> Workspace::makePlan()
+{
+    plan = {};
+    MOHS_CHECK(project->loadDotEnv());
+    selection.isContinuousIntegration = isContinuousIntegration();
+    MOHS_TRY(Strings files, discoverFiles(project->tree, project->root));
+    if (measuresCoverage)
+        modules.measured = measurableFiles(project->config, files);
+
+    snapshotSpecs.clear();
+    orphanedSpecs.clear();
+    for (const std::string& file : files)
+    {
+        std::optional<std::string> spec = file.ends_with(".snap") ? specOfSnapshotFile(file) : std::nullopt;
+        if (spec && inspectFile(project->absolute(*spec)).kind == FileKind::Missing)
+            orphanedSpecs.push_back(*spec);
+        else if (spec)
+            snapshotSpecs.insert(*spec);
+    }
+
+    MOHS_TRY(plan, mohs::makePlan(*project, files, selection));
+    return {};
+}
+
+Result<std::optional<ShardInfo>> Workspace::takeShard(Plan& part, const Options& options) const
+{
+    if (!options.shard)
+        return std::nullopt;
+    MOHS_TRY(Timings timings, readTimings(selection.folder, options.timings));
+    uint64_t fingerprint = stableHash(options.filter.value_or(""), keepShard(part, *options.shard, timings));
+    return ShardInfo{
+        options.shard->index, options.shard->count, format("{:016x}", fingerprint), options.changed.has_value()
+    };
+}
+
+void Workspace::finishCoverage(const ChangeSet* changes, Run& run)
+{
+    // A partial run answers for the files that changed, and not for those whose specs it left out.
+    bool countsUnloaded = !project->config.coverage.include.empty();
+    auto counts = [&](const std::string& name)
+    { return countsUnloaded && (!changes || changes->touches(project->absolute(name))); };
+    addUnloadedFiles(modules, counts, workers, run);
+    if (changes)
+        run.summary.coverage->unloaded.clear();
+    if (changes && run.summary.coverage->files.empty())
+        run.summary.coverage->min.reset();
+}
+
+Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* changes, Run& run)
+{
+    Summary& summary = run.summary;
+    summary.notes = part.notes;
+    RunSettings settings = settingsFor(options, project->config);
+    MOHS_TRY(std::optional<ShardInfo> shard, takeShard(part, options));
+    MOHS_CHECK(arrangeFiles(part, options.repeat.value_or(1), settings.shuffleSeed));
+    if (settings.shuffleSeed)
+        summary.notes.push_back(format("Shuffled; --shuffle --seed {} repeats this order.", *settings.shuffleSeed));
+    if (measuresCoverage)
+        summary.coverage.emplace().min = options.min ? options.min : project->config.coverage.min;
+
+    run.start(
+        {part.fileCount(), shard, shard.has_value()}, {settings.allowFocused || settings.listOnly, settings.bail}
+    );
+    SnapshotStore snapshots(project->root, {options.update, selection.isContinuousIntegration}, snapshotSpecs);
+    runPlan(modules, part, settings, snapshots, run);
+
+    bool coversProject = selection.arguments.empty() && !options.filter && (!shard || shard->index == 1);
+    snapshots.finish(
+        coversProject && !changes && !settings.listOnly && !run.isStopping() ? orphanedSpecs : Strings(), summary
+    );
+    if (measuresCoverage)
+        finishCoverage(changes, run);
+
+    if (summary.tests.total() > 0 || summary.exitCode() != 0 || wasInterrupted())
+        return {};
+    if (shard || changes)
+    {
+        summary.localNotes.emplace_back(
+            shard ? "This shard has no tests to run." : "The changes affect no selected test, so none ran."
+        );
+        return {};
+    }
+    if (options.filter)
+        return fail("no test has \"{}\" in its name; `mohs list` shows the names", *options.filter);
+    return fail("the selected files have no tests");
+}
+
+} // namespace mohs

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "backends/backend.h"
+#include "cli/options.h"
+#include "modules/require_graph.h"
+
+namespace mohs
+{
+
+/// A project with the user's selection planned. One run uses it once; a watcher keeps it warm.
+class Workspace
+{
+public:
+    /// `folder` is the working folder.
+    Workspace(std::unique_ptr<Project> project, const Options& options, std::string folder);
+
+    /// Finds the files and plans the selection, again if files have come or gone.
+    Result<> makePlan();
+
+    /// Runs `plan`, which is this workspace's or a part of it. `changes` says why it is a part, if it is.
+    Result<> execute(Plan plan, const Options& options, const ChangeSet* changes, Run& run);
+
+    const std::unique_ptr<Project> project;
+    ModuleCache modules;
+    RequireGraph graph;
+    Plan plan;
+
+private:
+    Result<std::optional<ShardInfo>> takeShard(Plan& plan, const Options& options) const;
+    void finishCoverage(const ChangeSet* changes, Run& run);
+
+    Selection selection;
+    bool measuresCoverage;
+    unsigned workers;
+    /// Specs that have a snapshot file, and those of them that are gone.
+    std::set<std::string> snapshotSpecs;
+    Strings orphanedSpecs;
+};
+
+} // namespace mohs

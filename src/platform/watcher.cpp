@@ -1,0 +1,139 @@
+#include "platform/watcher.h"
+
+#include "platform/event_loop.h"
+#include "platform/path.h"
+#include "platform/system.h"
+
+#include <mutex>
+#include <utility>
+
+namespace mohs
+{
+
+namespace
+{
+
+/// One save is several events a moment apart. A longer pause would be felt; a save that is read too early is only
+/// followed by another pass.
+constexpr uint64_t kQuietMs = 3;
+constexpr double kLongestBurstSeconds = 1;
+/// A quarter of what Linux queues by default. libuv does not pass on its overflow event.
+constexpr size_t kEventsBeforeOverflow = 4096;
+/// How soon a signal is noticed.
+constexpr uint64_t kIdlePollMs = 100;
+
+} // namespace
+
+struct Watcher::State
+{
+    struct Folder
+    {
+        State* state = nullptr;
+        std::string path;
+        uv_fs_event_t* handle = nullptr;
+    };
+
+    // Declared before the loop, which may call back into them as it closes.
+    StringMap<Folder> folders;
+    Activity activity;
+    EventLoop loop;
+    std::mutex mutex;
+    Result<> status;
+    size_t events = 0;
+    uv_stream_t* input = nullptr;
+    uv_tty_t* terminal = nullptr;
+
+    void openInput()
+    {
+        uv_handle_type type = uv_guess_handle(0);
+        if (type == UV_TTY)
+        {
+            terminal = EventLoop::make<uv_tty_t>(this);
+            if (uv_tty_init(loop.get(), terminal, 0, 1) < 0)
+                EventLoop::discard(std::exchange(terminal, nullptr));
+            input = reinterpret_cast<uv_stream_t*>(terminal);
+        }
+        else if (type == UV_NAMED_PIPE)
+        {
+            auto* pipe = EventLoop::make<uv_pipe_t>(this);
+            uv_pipe_init(loop.get(), pipe, 0);
+            input = uv_pipe_open(pipe, 0) == 0 ? reinterpret_cast<uv_stream_t*>(pipe) : nullptr;
+        }
+        if (input)
+            uv_read_start(input, EventLoop::lendBuffer, onInput);
+    }
+
+    static void onInput(uv_stream_t* stream, ssize_t count, const uv_buf_t* buffer)
+    {
+        if (count > 0)
+            static_cast<State*>(stream->data)->activity.keys.append(buffer->base, static_cast<size_t>(count));
+        if (count < 0)
+            uv_read_stop(stream);
+    }
+
+    static void onChange(uv_fs_event_t* handle, const char* name, int /*kinds*/, int result)
+    {
+        const Folder& folder = *static_cast<Folder*>(handle->data);
+        State& self = *folder.state;
+        self.activity.overflowed |= ++self.events > kEventsBeforeOverflow || result < 0 || !name;
+        if (name)
+            self.activity.paths.insert(path::resolve(folder.path, name));
+    }
+};
+
+Watcher::Watcher()
+    : state(std::make_unique<State>())
+{
+    state->openInput();
+}
+
+Watcher::~Watcher() = default;
+
+bool Watcher::readsKeys() const
+{
+    return state->input != nullptr;
+}
+
+void Watcher::watch(const std::string& folder)
+{
+    std::scoped_lock lock(state->mutex);
+    State::Folder& entry = state->folders[folder];
+    entry.state = state.get();
+    entry.path = folder;
+
+    // The new watch starts before the old one ends, so that no queued event is dropped between them.
+    uv_fs_event_t* old = std::exchange(entry.handle, EventLoop::make<uv_fs_event_t>(&entry));
+    uv_fs_event_init(state->loop.get(), entry.handle);
+    int result = uv_fs_event_start(entry.handle, State::onChange, folder.c_str(), 0);
+    if (old)
+        EventLoop::close(old);
+    if (result == UV_ENOSPC || result == UV_EMFILE)
+        state->status = fail(
+            "cannot watch {}: the system allows no more watches (on Linux, raise fs.inotify.max_user_watches)", folder
+        );
+}
+
+Result<Watcher::Activity> Watcher::wait()
+{
+    MOHS_CHECK(state->status);
+    // Raw only while waiting, so that Ctrl-C stays a signal during a run.
+    if (state->terminal)
+        uv_tty_set_mode(state->terminal, UV_TTY_MODE_RAW);
+
+    state->events = 0;
+    while (state->events == 0 && state->activity.keys.empty() && !wasInterrupted())
+        state->loop.poll(kIdlePollMs);
+
+    double end = monotonicSeconds() + kLongestBurstSeconds;
+    for (size_t seen = 0; seen != state->events && monotonicSeconds() < end;)
+    {
+        seen = state->events;
+        state->loop.poll(kQuietMs);
+    }
+
+    if (state->terminal)
+        uv_tty_set_mode(state->terminal, UV_TTY_MODE_NORMAL);
+    return std::exchange(state->activity, {});
+}
+
+} // namespace mohs

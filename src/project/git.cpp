@@ -1,0 +1,47 @@
+#include "project/git.h"
+
+#include "platform/path.h"
+#include "platform/process.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+Result<> appendPaths(const Strings& command, const std::string& top, Strings& paths)
+{
+    MOHS_TRY(std::string output, captureProgram(command, top));
+    for (std::string_view name : split(output, '\0'))
+        if (!name.empty())
+            paths.push_back(path::resolve(top, name));
+    return {};
+}
+
+} // namespace
+
+Result<GitChanges> readGitChanges(const std::string& folder, const std::string& reference)
+{
+    MOHS_TRY(std::string way, captureProgram({"git", "rev-parse", "--show-cdup"}, folder));
+    std::string top = path::resolve(folder, trim(way));
+
+    Result<std::string> base = captureProgram({"git", "merge-base", "--end-of-options", reference, "HEAD"}, top);
+    if (!base)
+        return fail(
+            "cannot find where \"{}\" and HEAD part; a shallow clone must fetch more history. {}",
+            reference,
+            base.error().message
+        );
+
+    GitChanges changes;
+    MOHS_CHECK(appendPaths({"git", "ls-files", "-z", "--others", "--exclude-standard"}, top, changes.changed));
+    changes.visible = changes.changed;
+    MOHS_CHECK(appendPaths({"git", "ls-files", "-z"}, top, changes.visible));
+    Strings diff = {
+        "git", "diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", std::string(trim(*base)), "--"
+    };
+    MOHS_CHECK(appendPaths(diff, top, changes.changed));
+    return changes;
+}
+
+} // namespace mohs

@@ -1,0 +1,161 @@
+import json
+import queue
+import re
+import shutil
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+from conftest import BINARY, IS_SANITIZED, environment
+from terminal import Terminal
+
+
+def spec(name, body=""):
+    return f'$HEAD it("{name}", function() {body} end)'
+
+
+class Watch:
+    """Watch mode with the JSON reporter, read pass by pass."""
+
+    def __init__(self, project, *args):
+        options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        self.process = subprocess.Popen(
+            [BINARY, "--watch", "--json", *args], cwd=project.root, env=environment(), **options
+        )
+        self.lines = queue.Queue()
+        threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def line_with(self, text):
+        while text not in (line := self.lines.get(timeout=20)):
+            pass
+        return line
+
+    def next_pass(self):
+        verdicts = {}
+        while (event := json.loads(self.line_with('{"kind"')))["kind"] != "summary":
+            if event["kind"] in ("test_pass", "test_fail"):
+                verdicts[event["name"]] = event["kind"] == "test_pass"
+        return verdicts
+
+    def until(self, wanted):
+        """A change made in several steps may take several passes, and none of them may run anything else."""
+        while (verdicts := self.next_pass()) != wanted:
+            assert set(verdicts) <= {*wanted, "(load)"}
+
+
+@pytest.fixture
+def watched(project):
+    project.write("lib/value.luau", "return 1")
+    project.write("a.spec.luau", spec("a", 'expect(require("./lib/value")).toBe(1)'))
+    project.write("b.spec.luau", spec("b"))
+    return project
+
+
+def test_saves_rerun_only_what_they_affect(watched):
+    with Watch(watched) as watch:
+        assert watch.next_pass() == {"a": True, "b": True}
+        watched.write("lib/value.luau", "return 2")
+        watch.until({"a": False})
+
+        watched.write("lib/.value.luau.swp", "return 1").rename(watched.root / "lib/value.luau")
+        watch.until({"a": True})
+
+        shutil.rmtree(watched.root / "lib")
+        watch.until({"a": False})
+        watched.write("lib/value/init.luau", "return 1")
+        watch.until({"a": True})
+        watched.write("lib/value/init.luau", "return 3")
+        watch.until({"a": False})
+
+        watched.write("new/deep/c.spec.luau", spec("c", 'require("../../other")'))
+        watch.until({"c": False})
+        watched.write("other.luau", "return 1")
+        watch.until({"c": True})
+        (watched.root / "new").rename(watched.root / "moved")
+        watch.until({"c": True})
+        watched.write("moved/deep/c.spec.luau", spec("c", "error()"))
+        watch.until({"c": False})
+
+
+def test_a_save_during_a_run_is_not_lost(watched):
+    watched.write("b.spec.luau", spec("b", "local start = os.clock() repeat until os.clock() - start > 0.5"))
+    watched.write("mohs.toml", "[suites.one]\ninclude = ['a.*']\n[suites.two]\ninclude = ['b.*']")
+    with Watch(watched, "--workers", "1") as watch:
+        watch.line_with('"test_pass"')
+        watched.write("lib/value.luau", "return 2")
+        assert watch.next_pass() == {"b": True}
+        watch.until({"a": False})
+
+
+def test_a_half_typed_configuration_keeps_the_last_good_one(watched):
+    watched.write("mohs.toml", "[suites.unit]\ninclude = ['a.*']\n[suites.live]\ninclude = ['b.*']\nbackend = 'cloud'")
+    with Watch(watched) as watch:
+        assert watch.next_pass() == {"a": True}
+        watched.write("draft", "[suites.unit]\ninclude = ['b").rename(watched.root / "mohs.toml")
+        assert "mohs.toml:2" in watch.line_with("Warning")
+        watched.write("lib/value.luau", "return 2")
+        watch.until({"a": False})
+        watched.write("draft", "[suites.unit]\ninclude = ['b.*']").rename(watched.root / "mohs.toml")
+        watch.until({"b": True})
+
+
+def test_its_own_writes_start_no_pass(watched):
+    watched.write("b.spec.luau", spec("b", "expect(1).toMatchSnapshot()"))
+    with Watch(watched, "--coverage-format", "html") as watch:
+        watch.next_pass()
+        watched.write("lib/value.luau", "return 2")
+        watch.until({"a": False})
+        watched.write("__snapshots__/b.spec.luau.snap", "lest snapshot v1\n\nb 1 1\n2\n")
+        watch.until({"b": False})
+
+
+def test_keys_on_a_terminal(watched):
+    watched.write("b.spec.luau", spec("b", "expect(2).toMatchSnapshot()"))
+    watched.write("__snapshots__/b.spec.luau.snap", "lest snapshot v1\n\nb 1 1\n1\n")
+    with Terminal(watched, "--watch") as terminal:
+        terminal.wait_for("Tests: 1 failed, 1 passed", "q quit")
+        watched.write("lib/value.luau", "return 1 -- saved")
+        terminal.wait_for("Tests: 1 passed, 1 total", "Still failing from an earlier pass: 1 file", "q quit")
+        terminal.type("\x1b[Af")
+        terminal.wait_for("Tests: 1 failed, 1 total", "q quit")
+        terminal.type("u")
+        terminal.wait_for("Snapshots: 1 updated", "q quit")
+        terminal.type("a")
+        terminal.wait_for("Tests: 2 passed", "q quit")
+        terminal.type("taż\x7f")
+        terminal.wait_for("(empty for none): a")
+        terminal.type("\r")
+        terminal.wait_for('Only tests with "a"', "Tests: 1 passed", "q quit")
+        terminal.type("q")
+        assert terminal.exit_code() == 0
+
+
+def test_leaving_while_a_file_fails_is_no_success(watched):
+    watched.write("lib/value.luau", "return 2")
+    with Terminal(watched, "--watch") as terminal:
+        terminal.wait_for("1 failed", "q quit")
+        terminal.type("\x03")
+        assert terminal.exit_code() == 1
+
+
+@pytest.mark.skipif(IS_SANITIZED, reason="ASan holds freed memory back")
+def test_memory_is_flat_over_a_thousand_saves(watched):
+    with Watch(watched) as watch:
+        watch.next_pass()
+
+        def kilobytes_after(saves):
+            for number in saves:
+                watched.write("draft", spec(number, 'require("./lib/value")')).rename(watched.root / "a.spec.luau")
+                watch.until({str(number): True})
+            return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{watch.process.pid}/status").read_text())[1])
+
+        warm = kilobytes_after(range(50))
+        assert kilobytes_after(range(50, 1050)) - warm < 256
