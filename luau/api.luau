@@ -97,4 +97,23 @@ function api.spyOn(object: any, key: any): mock.Mock
 	return spy
 end
 
+-- What a test changes here is undone when it ends. Few tests need these, so they load on first use.
+type Timers = typeof(require("./timers"))
+type Modules = typeof(require("./modules"))
+
+local function lazily(load: () -> any): any
+	return setmetatable({}, {
+		__index = function(_, name)
+			return load()[name] or error(`there is no function named "{name}"`, 0)
+		end,
+	})
+end
+
+api.timers = lazily(function()
+	return require("./timers")
+end) :: Timers
+api.modules = lazily(function()
+	return require("./modules")
+end) :: Modules
+
 return api

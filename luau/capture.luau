@@ -46,16 +46,16 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 
 	local function ignore() end
 
-	return {
-		load = error :: any,
-		await = function(_, step, ...)
+	-- Modules and timers stay the enclosing host's.
+	local own = {
+		await = function(_: string?, step: types.Callback, ...: any)
 			step(...)
 			return true
 		end,
 		budget = ignore,
 		focus = ignore,
 		refuse = error :: any,
-		enter = function(name)
+		enter = function(name: string)
 			table.insert(path, name)
 			emit("suite_start", {})
 		end,
@@ -68,7 +68,7 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 				emit("test_start", { name = name })
 			end
 		end,
-		fail = function(failure)
+		fail = function(failure: types.Failure)
 			if not case.failure then
 				local described: Event = table.clone(failure) :: any
 				described.type, described.kind, described.origin = failure.kind, nil, nil
@@ -78,7 +78,7 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 		inherit = function()
 			case.failure, case.origin, case.isInherited = failedStage.failure, failedStage.origin, true
 		end,
-		snapshot = function(label, value)
+		snapshot = function(label: string, value: string)
 			local names = table.clone(path)
 			table.insert(names, case.name)
 			emit("snapshot", { name = case.name, key = `{table.concat(names, " > ")} {label}`, received = value })
@@ -88,6 +88,7 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 		end,
 		finish = finish,
 	}
+	return setmetatable(own, { __index = (context.session :: types.Session).host }) :: any
 end
 
 return function(register: () -> (), options: { nameFilter: string? }?): { Event }

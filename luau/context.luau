@@ -2,7 +2,7 @@
 -- Which file and which case the framework is in the middle of.
 local types = require("./types")
 
-local outside: types.Case = { unfinished = 0 }
+local outside: types.Case = { unfinished = 0, assertions = 0 }
 
 local context = {
 	session = nil :: types.Session?,

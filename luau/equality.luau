@@ -22,8 +22,15 @@ end
 
 -- Whether two values that are not `==` are equal all the same.
 local function alike(actual: any, expected: any): boolean
-	if type(actual) ~= "table" or type(expected) ~= "table" then
+	if type(expected) ~= "table" then
 		return actual ~= actual and expected ~= expected
+	end
+	-- Jest's protocol for a value that stands for many, such as `expect.any("number")`.
+	local match = rawget(expected, "asymmetricMatch")
+	if match then
+		return match(expected, actual) == true
+	elseif type(actual) ~= "table" then
+		return false
 	end
 
 	visits += 1

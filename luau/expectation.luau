@@ -20,8 +20,16 @@ local function settle(self: any)
 	end
 end
 
+export type Style = {
+	-- Words such as `to`, which mean nothing. A style that has them also lets a matcher be called with a colon.
+	fillers: { [string]: boolean }?,
+	-- Members that are no matchers. Each gets the subject and whether it is negated.
+	extras: { [string]: (subject: any, negated: boolean) -> any }?,
+}
+
 -- Returns the `__call` of an `expect`. A matcher is bound to its subject only when it is asked for.
-function expectation.factory(matchers: Matchers): (any, subject: any) -> any
+function expectation.factory(matchers: Matchers, style: Style?): (any, subject: any) -> any
+	local fillers, extras = style and style.fillers, style and style.extras
 	local positive: any, negative: any
 
 	local function metatable(negated: boolean): any
@@ -30,16 +38,24 @@ function expectation.factory(matchers: Matchers): (any, subject: any) -> any
 			if matcher then
 				return function(...)
 					settle(self)
-					if rawequal((...), self) then
+					context.case.assertions += 1
+					if not rawequal((...), self) then
+						matcher(negated, rawget(self, "subject"), ...)
+					elseif fillers then
+						matcher(negated, rawget(self, "subject"), select(2, ...))
+					else
 						error(`call a matcher with a dot, not a colon: expect(value).{name}(...)`, 0)
 					end
-					matcher(negated, rawget(self, "subject"), ...)
 					return if negated then self.origin else self
 				end
+			elseif fillers and fillers[name] then
+				return self
 			end
 
 			settle(self)
-			if name ~= "never" then
+			if extras and extras[name] then
+				return extras[name](rawget(self, "subject"), negated)
+			elseif name ~= "never" then
 				error(`there is no matcher named {format.value(name)}`, 0)
 			end
 			local case = context.case
@@ -52,6 +68,16 @@ function expectation.factory(matchers: Matchers): (any, subject: any) -> any
 	positive, negative = metatable(false), metatable(true)
 
 	local start = positive
+	if fillers then
+		return function(_, subject)
+			local case = context.case
+			case.unfinished += 1
+			-- Nearly every such expectation starts with `to`, and a field is much faster than `__index`.
+			local self: any = { subject = subject, case = case, to = false }
+			self.to = self
+			return setmetatable(self, start)
+		end
+	end
 	return function(_, subject)
 		local case = context.case
 		case.unfinished += 1
@@ -60,15 +86,21 @@ function expectation.factory(matchers: Matchers): (any, subject: any) -> any
 end
 
 -- Wraps a user's `(value, ...) -> { pass, message }`, or `(value, ...) -> (pass, message)`.
-function expectation.custom(name: string, check: types.Callback): Matcher
+-- With `receiver`, the function takes what that returns as a first argument, as in Jest.
+function expectation.custom(name: string, check: types.Callback, receiver: ((negated: boolean) -> any)?): Matcher
 	if type(check) ~= "function" then
 		error(`the matcher {name} must be a function, and is {typeof(check)}`, 0)
 	end
 
 	return function(negated, subject, ...)
-		local pass, message = check(subject, ...)
-		if type(pass) == "table" then
-			pass, message = pass.pass, pass.message
+		local pass, message
+		if receiver then
+			pass, message = check(receiver(negated), subject, ...)
+		else
+			pass, message = check(subject, ...)
+		end
+		if type(pass) == "table" and (pass.pass ~= nil or pass.message ~= nil) then
+			pass, message = not not pass.pass, pass.message
 		end
 		if type(pass) ~= "boolean" then
 			error(`the matcher {name} must return \{ pass = true or false, message = ... }`, 0)

@@ -6,6 +6,8 @@ local types = require("./types")
 
 local MAX_PATH_STEPS = 200
 
+local traces: { [any]: string } = setmetatable({}, { __mode = "k" }) :: any
+
 local Assertion = {}
 
 function Assertion.__tostring(assertion: any): string
@@ -21,6 +23,8 @@ function failure.raise(message: string, expected: string?, received: string?, di
 	-- Lest's marker, which helpers written for it raise and look for.
 	local assertion =
 		{ __lestAssertion = true, message = message, expected = expected, received = received, differsAt = differsAt }
+	-- A promise or a callback may carry it far from where it was raised.
+	traces[assertion] = debug.traceback()
 	return error(setmetatable(assertion, Assertion))
 end
 
@@ -110,7 +114,7 @@ function failure.describe(raised: any, trace: string?): types.Failure?
 			expected = optionalString(rawget(raised, "expected")),
 			received = optionalString(rawget(raised, "received")),
 			differsAt = optionalString(rawget(raised, "differsAt")),
-			trace = trace,
+			trace = traces[raised] or trace,
 		}
 	end
 

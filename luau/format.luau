@@ -60,6 +60,9 @@ local function write(writer: Writer, value: any, depth: number)
 	if type(value) ~= "table" then
 		table.insert(parts, scalarText(value, writer.stable))
 		return
+	elseif rawget(value, "asymmetricMatch") and type(rawget(value, "description")) == "string" then
+		table.insert(parts, value.description)
+		return
 	elseif writer.open[value] then
 		if writer.stable then
 			error("a snapshot must not contain cycles", 0)

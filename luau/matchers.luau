@@ -175,9 +175,10 @@ function matchers.toMatchSnapshot(negated, subject, hint)
 	if not text then
 		failure.raise(problem :: string)
 	end
-	local count = (case.snapshots or 0) + 1
-	case.snapshots = count
-	local running = session :: types.Session
+	local running, test = session :: types.Session, case.test :: types.Test
+	local fullName = test.scope.prefix .. test.name
+	local count = (running.snapshotCounts[fullName] or 0) + 1
+	running.snapshotCounts[fullName] = count
 	running.host.snapshot(hint or tostring(count), text :: string, context.callerLine(running))
 end
 

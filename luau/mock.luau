@@ -5,7 +5,13 @@ local types = require("./types")
 type Callback = types.Callback
 
 export type Result = { type: "return" | "throw" | "incomplete", value: any }
-export type Record = { calls: { { any } }, results: { Result }, lastCall: { any }? }
+export type Record = {
+	calls: { { any } },
+	results: { Result },
+	lastCall: { any }?,
+	instances: { any },
+	contexts: { any },
+}
 
 export type Mock = typeof(setmetatable(
 	{} :: {
@@ -55,7 +61,7 @@ local function create(implementation: Callback?, restore: Callback?): (Mock, Cal
 		error(`a mock's implementation must be a function, and got {typeof(implementation)}`, 0)
 	end
 
-	local self: any = { mock = { calls = {}, results = {} } }
+	local self: any = { mock = { calls = {}, results = {}, instances = {}, contexts = {} } }
 	local queued: { Callback } = {}
 	local name = "the mock"
 
@@ -65,6 +71,7 @@ local function create(implementation: Callback?, restore: Callback?): (Mock, Cal
 		table.insert(record.calls, arguments)
 		table.insert(record.results, result)
 		record.lastCall = arguments
+		record.contexts[#record.calls] = (...)
 		return recordResult(result, pcall(table.remove(queued, 1) or implementation or returning(), ...))
 	end
 
@@ -96,13 +103,20 @@ local function create(implementation: Callback?, restore: Callback?): (Mock, Cal
 		name = given
 	end)
 	method("mockClear", function()
-		self.mock = { calls = {}, results = {} }
+		self.mock = { calls = {}, results = {}, instances = {}, contexts = {} }
 	end)
 	method("mockReset", function()
 		self.mockClear()
 		implementation, queued = nil, {}
 	end)
 
+	-- Stands for JavaScript's `new mock(...)`.
+	function self.new(...: any): any
+		local instance = {}
+		table.insert(self.mock.instances, instance)
+		local result = forward(...)
+		return if type(result) == "table" then result else instance
+	end
 	function self.mockRestore()
 		self.mockReset()
 		local undo = restore

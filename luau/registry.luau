@@ -22,12 +22,13 @@ local OPTION_TYPES: { [string]: { [string]: boolean } } = {
 
 local registry = {}
 
-function registry.newScope(name: string, prefix: string, line: number): types.Scope
+function registry.newScope(parent: types.Scope?, name: string, line: number): types.Scope
 	return {
 		kind = "scope",
 		name = name,
 		line = line,
-		prefix = prefix,
+		parent = parent,
+		prefix = if parent then `{parent.prefix}{name} ` else "",
 		children = {},
 		beforeAll = {},
 		beforeEach = {},
@@ -37,7 +38,7 @@ function registry.newScope(name: string, prefix: string, line: number): types.Sc
 	}
 end
 
-local function collecting(what: string): (types.Session, types.Scope)
+function registry.collecting(what: string): (types.Session, types.Scope)
 	local session = context.session
 	if not session or not session.scope then
 		error(`{what} cannot be called while tests are running; call it at the top of the file or in a describe`, 0)
@@ -77,9 +78,12 @@ local function applyOptions(marks: any, mode: Mode, options: any)
 	end
 end
 
--- The options may come before the body or after it.
-function registry.test(mode: Mode, name: string, body: any, options: any)
-	local session, scope = collecting("it")
+-- The options may come before the body or after it. TestEZ and Jest let names repeat.
+function registry.test(mode: Mode, name: string, body: any, options: any, mayRepeat: boolean?)
+	local session, scope = registry.collecting("it")
+	if session.collectsHooksOnly then
+		return
+	end
 	checkName("it", name)
 	if type(body) == "table" and type(options) == "function" then
 		body, options = options, body
@@ -88,12 +92,13 @@ function registry.test(mode: Mode, name: string, body: any, options: any)
 	end
 
 	local fullName = scope.prefix .. name
-	if session.fullNames[fullName] then
+	if session.fullNames[fullName] and not mayRepeat then
 		error(`two tests are named "{fullName}"; give each its own name`, 0)
 	end
 	session.fullNames[fullName] = true
 
-	local test: types.Test = { kind = "test", name = name, line = context.callerLine(session), body = body }
+	local test: types.Test =
+		{ kind = "test", name = name, line = context.callerLine(session), body = body, scope = scope }
 	if mode or options ~= nil or not body then
 		applyOptions(test, if body then mode else "skip", options)
 	end
@@ -101,7 +106,10 @@ function registry.test(mode: Mode, name: string, body: any, options: any)
 end
 
 function registry.describe(mode: Mode, name: string, body: any, options: any)
-	local session, parent = collecting("describe")
+	local session, parent = registry.collecting("describe")
+	if session.collectsHooksOnly then
+		return
+	end
 	checkName("describe", name)
 	if type(body) == "table" and type(options) == "function" then
 		body, options = options, body
@@ -109,7 +117,7 @@ function registry.describe(mode: Mode, name: string, body: any, options: any)
 		error(`the body of "{name}" must be a function, and is {typeof(body)}`, 0)
 	end
 
-	local scope = registry.newScope(name, `{parent.prefix}{name} `, context.callerLine(session))
+	local scope = registry.newScope(parent, name, context.callerLine(session))
 	applyOptions(scope, mode, options)
 	scope.skip = if scope.skip == true then "describe.skip" else scope.skip
 	table.insert(parent.children, scope)
@@ -122,19 +130,33 @@ function registry.describe(mode: Mode, name: string, body: any, options: any)
 	end
 end
 
-function registry.hook(kind: "beforeAll" | "beforeEach" | "afterEach" | "afterAll"): (hook: Callback) -> ()
+-- Whatever is registered from now on goes into a scope of no name.
+function registry.enterAnonymousScope()
+	local session, parent = registry.collecting("describe")
+	local scope = registry.newScope(parent, "", 0)
+	scope.isAnonymous, scope.prefix = true, parent.prefix
+	table.insert(parent.children, scope)
+	session.scope = scope
+end
+
+export type HookKind = "beforeAll" | "beforeEach" | "afterEach" | "afterAll"
+
+-- `adapt` gives a hook its style's arguments. Such a style also tears down in the order of declaration.
+function registry.hook(kind: HookKind, adapt: ((Callback, types.Scope) -> Callback)?): (hook: Callback) -> ()
 	return function(hook)
-		local _, scope = collecting(kind)
+		local _, scope = registry.collecting(kind)
 		if type(hook) ~= "function" then
 			error(`{kind} takes a function, and got {typeof(hook)}`, 0)
 		end
-		table.insert((scope :: any)[kind], hook)
+		local hooks: { Callback } = (scope :: any)[kind]
+		local goesFirst = adapt and (kind == "afterEach" or kind == "afterAll")
+		table.insert(hooks, if goesFirst then 1 else #hooks + 1, if adapt then adapt(hook, scope) else hook)
 	end
 end
 
 -- A test run leaves benchmarks out, but a file that has some is not empty.
 function registry.bench(name: string, body: Callback, _options: any)
-	local session = collecting("bench")
+	local session = registry.collecting("bench")
 	checkName("bench", name)
 	if type(body) ~= "function" then
 		error(`the body of "{name}" must be a function, and is {typeof(body)}`, 0)

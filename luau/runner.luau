@@ -50,7 +50,7 @@ local function runStage(
 	hook: Callback,
 	timeoutMs: number
 ): (boolean, types.Case)
-	local case: types.Case = { unfinished = 0, cleanups = scope.cleanups }
+	local case: types.Case = { unfinished = 0, assertions = 0, cleanups = scope.cleanups }
 	context.case = case
 	session.host.start(`({origin})`, scope.line, true)
 	session.host.budget(timeoutMs)
@@ -63,7 +63,7 @@ end
 
 local function closeScope(session: Session, scope: Scope, timeoutMs: number)
 	if #scope.cleanups > 0 then
-		context.case = { unfinished = 0, cleanups = scope.cleanups }
+		context.case = { unfinished = 0, assertions = 0, cleanups = scope.cleanups }
 		session.host.start("(cleanup)", scope.line, true)
 		step.runCleanups(session, scope.cleanups, timeoutMs)
 		finish(session)
@@ -71,7 +71,7 @@ local function closeScope(session: Session, scope: Scope, timeoutMs: number)
 end
 
 local function runBody(session: Session, test: types.Test, inherited: Inherited)
-	local case: types.Case = { unfinished = 0, test = test }
+	local case: types.Case = { unfinished = 0, assertions = 0, test = test }
 	local timeoutMs = test.timeoutMs or inherited.timeoutMs
 	context.case = case
 
@@ -94,7 +94,7 @@ local function runBody(session: Session, test: types.Test, inherited: Inherited)
 
 	if case.skip then
 		session.host.skip(reasonOf(case.skip))
-	elseif completed then
+	elseif completed and (not case.verify or step.run(session, nil, case.verify)) then
 		checkExpectations(session, case)
 	end
 end
@@ -142,6 +142,8 @@ local function runScope(session: Session, scope: Scope, outer: Inherited)
 			break
 		elseif child.kind == "test" and child.fate then
 			runTest(session, child, inherited)
+		elseif child.kind == "scope" and child.isReported and child.isAnonymous then
+			runScope(session, child, inherited)
 		elseif child.kind == "scope" and child.isReported then
 			session.host.enter(child.name)
 			runScope(session, child, inherited)
@@ -173,13 +175,13 @@ local function closeAllScopes(session: Session, scope: Scope)
 end
 
 local function collect(session: Session, register: Callback): boolean
-	local case: types.Case = { unfinished = 0 }
+	local case: types.Case = { unfinished = 0, assertions = 0 }
 	context.case = case
 	session.host.start("(load)", 0, true)
 	session.host.budget(session.options.timeoutMs)
 	if step.run(session, nil, register) then
 		local open = session.scope :: Scope
-		if open ~= session.root then
+		if open ~= session.root and not open.isAnonymous then
 			session.host.fail({ kind = "error", message = `the body of describe "{open.name}" did not run to its end` })
 		end
 		checkExpectations(session, case)
@@ -192,9 +194,16 @@ local runner = {}
 
 -- Collects what `register` declares, and runs it.
 function runner.run(host: types.Host, options: types.Options, register: (Session) -> ())
-	local root = registry.newScope("", "", 0)
-	local session: Session =
-		{ host = host, options = options, root = root, scope = root, fullNames = {}, benchmarks = 0 }
+	local root = registry.newScope(nil, "", 0)
+	local session: Session = {
+		host = host,
+		options = options,
+		root = root,
+		scope = root,
+		fullNames = {},
+		benchmarks = 0,
+		snapshotCounts = {},
+	}
 	context.session = session
 
 	local loaded = collect(session, function()

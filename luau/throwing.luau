@@ -36,17 +36,29 @@ function throwing.judge(negated: boolean, threw: boolean, raised: any, matches: 
 	failure.raise(`expected the function to {if negated then "not " else ""}throw{target}, but {outcome}`)
 end
 
+-- Calls a function, or a table that can be called. Returns whether it threw, and what.
+function throwing.call(subject: any): (boolean, any)
+	local metatable: any = type(subject) == "table" and getmetatable(subject)
+	if type(subject) ~= "function" and not (type(metatable) == "table" and rawget(metatable, "__call")) then
+		failure.raise(`toThrow requires a function, and got {format.value(subject)}`)
+	end
+	local returned, raised = pcall(subject)
+	return not returned, raised
+end
+
 function throwing.matcher(accepts: (message: string, text: string) -> boolean): expectation.Matcher
 	return function(negated, subject, text)
-		if type(subject) ~= "function" then
-			failure.raise(`toThrow requires a function, and got {format.value(subject)}`)
-		elseif text ~= nil and type(text) ~= "string" then
+		if text ~= nil and type(text) ~= "string" then
 			failure.raise(`toThrow requires a string substring, and got {format.value(text)}`)
 		end
-
-		local returned, raised = pcall(subject)
-		local matches = not returned and (text == nil or accepts(throwing.messageOf(raised), text))
-		throwing.judge(negated, not returned, raised, matches, text)
+		local threw, raised = throwing.call(subject)
+		throwing.judge(
+			negated,
+			threw,
+			raised,
+			threw and (text == nil or accepts(throwing.messageOf(raised), text)),
+			text
+		)
 	end
 end
 

@@ -14,6 +14,13 @@ export type Failure = {
 	isUnfinishedExpect: boolean?,
 }
 
+-- While a host has these, its clocks read them, its sleepers wait in them, and it fires no frames.
+export type FakeTimers = {
+	clock: number,
+	unixTime: number,
+	schedule: (seconds: number, reportsElapsed: boolean, thread: thread, ...any) -> (),
+}
+
 -- What a backend gives the runner. Tests and stages (loading, beforeAll, afterAll) are both cases:
 -- each is started, perhaps failed or skipped, and finished.
 export type Host = {
@@ -38,6 +45,28 @@ export type Host = {
 	focus: (line: number) -> (),
 	-- The run cannot be done as it was asked for.
 	refuse: (message: string) -> (),
+
+	-- Something that `requireActual` takes for the file, and the file's `script` if it has one.
+	handleOf: (path: string) -> any,
+	scriptOf: (path: string) -> any,
+	-- These take what the user would give `require`.
+	requireActual: (target: any) -> any,
+	-- Returns a handle for the module, which names it from anywhere.
+	mockModule: (target: any, provide: Callback?) -> any,
+	-- Returns the loaded modules, and puts an earlier result, or none, in their place.
+	swapModules: (modules: any) -> any,
+	-- Adds globals that the function, and the module it comes from, can see.
+	inject: (callback: Callback, globals: { [string]: any }) -> (),
+	-- The globals that the user's modules share. Say so if one that exists will be replaced.
+	globals: (willChange: boolean) -> any,
+
+	spawn: (thread: thread, ...any) -> (),
+	flushDeferred: () -> (),
+	useTimers: (timers: FakeTimers?) -> (),
+	-- Returns whether anything listens for frames, and fires one of this length if it is given.
+	fireFrame: (seconds: number?) -> boolean,
+	-- Hands over the module's value, under `evaluateOnly`.
+	give: (value: any) -> (),
 }
 
 export type Options = {
@@ -50,6 +79,14 @@ export type Options = {
 	listOnly: boolean?,
 	focusElsewhere: boolean?,
 	shuffleSeed: number?,
+	evaluateOnly: boolean?,
+	-- Other files, by path. The init.spec files are those of the folders above, outermost first.
+	initSpecs: { string }?,
+	setupFiles: { string }?,
+	jestSnapshots: { string }?,
+	typeScriptRuntime: { string }?,
+	-- The settings of jest.config that concern a running file.
+	jest: { [string]: any }?,
 }
 
 export type Test = {
@@ -61,6 +98,7 @@ export type Test = {
 	skip: (string | boolean)?,
 	timeoutMs: number?,
 	body: Callback?,
+	scope: Scope,
 	-- Set by selection.
 	fate: ("run" | "skip" | "unfocused")?,
 }
@@ -68,6 +106,9 @@ export type Test = {
 export type Scope = {
 	kind: "scope",
 	name: string,
+	parent: Scope?,
+	-- It only holds hooks, and has no place in the names of tests.
+	isAnonymous: boolean?,
 	line: number,
 	only: boolean?,
 	skip: (string | boolean)?,
@@ -90,7 +131,9 @@ export type Case = {
 	unfinished: number,
 	cleanups: { Callback }?,
 	test: Test?,
-	snapshots: number?,
+	assertions: number,
+	-- Run when the test has passed so far, after its teardown. It may raise.
+	verify: Callback?,
 	skip: (string | boolean)?,
 }
 
@@ -103,6 +146,10 @@ export type Session = {
 	scope: Scope?,
 	fullNames: { [string]: boolean },
 	benchmarks: number,
+	-- How many snapshots each full name has taken.
+	snapshotCounts: { [string]: number },
+	-- Tests and scopes are dropped, and only hooks are kept.
+	collectsHooksOnly: boolean?,
 	origin: string?,
 	outcome: ("passed" | "raised" | "unreadable")?,
 	stopped: boolean?,

@@ -1,6 +1,9 @@
 --!strict
 -- Loads a spec file and recognises its style.
+local promise = require("./promise")
 local types = require("./types")
+
+local NONE: { string } = {}
 
 local styles = {}
 
@@ -8,18 +11,65 @@ local function isEmpty(session: types.Session): boolean
 	return next(session.fullNames) == nil and session.benchmarks == 0
 end
 
-function styles.collectFile(session: types.Session)
-	local exported = session.host.load(session.options.path)()
+local function evaluate(session: types.Session)
+	local value = session.host.load(session.options.path)()
+	if promise.is(value) then
+		local resolved, result = promise.settle(value)
+		value = if resolved then result else error(result, 0)
+	end
+	if type(value) ~= "table" then
+		error(`it must return a table, and returns {typeof(value)}`, 0)
+	end
+	session.host.give(value)
+end
 
+local function prepare(session: types.Session)
+	local host, options = session.host, session.options
+	if options.jest then
+		require("./jest/configure")(session)
+	end
+	-- roblox-ts gives a package's module its runtime through _G, on behalf of whoever imports it.
+	for _, path in options.typeScriptRuntime or NONE do
+		local script = host.scriptOf(options.path)
+		if script then
+			host.globals(false)._G[script] = host.requireActual(host.handleOf(path))
+		end
+	end
+	for _, path in options.setupFiles or NONE do
+		host.requireActual(host.handleOf(path))
+	end
+end
+
+function styles.collectFile(session: types.Session)
+	if session.options.evaluateOnly then
+		evaluate(session)
+		return
+	end
+
+	prepare(session)
+	local path = session.options.path
+	local exported = session.host.load(path)()
 	local suite = if type(exported) == "table" then rawget(exported, "default") else exported
-	if type(suite) == "function" and isEmpty(session) then
-		suite(require("@self/hexagon"))
-	elseif type(suite) == "function" and debug.info(suite, "a") > 0 then
-		error("the file registers tests and also returns a suite, whose tests would never run; do one or the other", 0)
+	if type(suite) == "function" then
+		local parameters, isVariadic = debug.info(suite, "a")
+		if not isEmpty(session) then
+			error(
+				"the file registers tests and also returns a suite, whose tests would never run; do one or the other",
+				0
+			)
+		elseif parameters > 0 or isVariadic then
+			suite(require("@self/hexagon"))
+		else
+			require("@self/testez")(session, suite)
+			-- Such a file may hold nothing but hooks for its folder.
+			if string.find(`/{path}`, "/init%.spec%.luau?$") then
+				return
+			end
+		end
 	end
 
 	if isEmpty(session) then
-		error(`{session.options.path} has no tests; call it(...), or return function(t) and call t.test(...)`, 0)
+		error(`{path} has no tests; call it(...), or return function(t) and call t.test(...)`, 0)
 	end
 end
 

@@ -47,6 +47,7 @@ Json Job::runnerOptions(const PlannedFile& file) const
         {"listOnly", settings.listOnly},
         {"focusElsewhere", settings.focusElsewhere},
     };
+    options.insert(options.end(), file.runnerSettings.begin(), file.runnerSettings.end());
     if (settings.filter)
         options.emplace_back("filter", *settings.filter);
 
@@ -85,6 +86,8 @@ void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Snaps
             const PlannedFile& planned = suite.files[position];
             file.order = planned.order;
             file.repetition = planned.repetition;
+            if (settings.skipEngineTests)
+                file.skipEngineTests();
             bool stoppedEarly = wasInterrupted() || (settings.bail && file.counts().failed > 0);
             if (!settings.listOnly)
                 snapshots.judge(file, !settings.filter && planned.lines.empty() && !stoppedEarly);

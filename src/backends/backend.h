@@ -19,6 +19,7 @@ struct RunSettings
     unsigned workers = 1;
     size_t memoryMb = 2048;
     bool allowStrayErrors = false;
+    bool skipEngineTests = false;
     bool allowFocused = false;
     bool bail = false;
     /// Collect the tests and report each as skipped.
@@ -48,6 +49,9 @@ struct Job
 
 /// A backend delivers a result for every file, or fails with the reason why it could not.
 Result<> runNative(const Job& job);
+
+/// The value of a module, such as a `jest.config`, as data.
+Result<Json> evaluateNatively(ModuleCache& modules, const std::string& path);
 
 /// Runs every suite of the plan on its backend.
 void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, SnapshotStore& snapshots, Run& run);

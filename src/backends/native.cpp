@@ -14,7 +14,7 @@ Result<> runNative(const Job& job)
     MachineSettings settings{
         .isolation = job.suite.isolation,
         .memoryMb = job.settings.memoryMb,
-        .allowStrayErrors = job.settings.allowStrayErrors,
+        .rules = {job.settings.allowStrayErrors, job.settings.skipEngineTests},
         .runsManyFiles = files.size() > workers,
     };
 
@@ -38,6 +38,11 @@ Result<> runNative(const Job& job)
     };
     runInParallel(static_cast<unsigned>(workers), work);
     return {};
+}
+
+Result<Json> evaluateNatively(ModuleCache& modules, const std::string& path)
+{
+    return Machine(modules, {.runsManyFiles = false}).evaluate(path, 5000);
 }
 
 } // namespace mohs

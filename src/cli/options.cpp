@@ -160,6 +160,8 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     run.count("-j,--workers", options.workers, 1024, "Files to run at once (default: one per core)");
     run.count("--timeout-ms", options.timeoutMs, INT32_MAX, "Time limit of each test (default: 5000)");
     run.toggle("--bail", options.bail, "Stop at the first failure");
+    run.text("--project", "FILE", options.rojoProject, "The Rojo project that script and game come from");
+    run.toggle("--skip-engine-tests", options.skipEngineTests, "Skip the tests that need the Roblox engine");
     run.toggle("--allow-stray-errors", options.allowStrayErrors, "Make an error on a spawned thread a warning");
 
     Flags report(app, "Reporting");

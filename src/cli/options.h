@@ -52,6 +52,8 @@ struct Options
     bool allowFocused = false;
     bool forbidOnly = false;
     bool allowStrayErrors = false;
+    bool skipEngineTests = false;
+    std::optional<std::string> rojoProject;
 
     ReporterKind reporter = ReporterKind::Pretty;
     std::optional<std::string> output;

@@ -142,7 +142,8 @@ private:
             bool isSnapshot = specOfSnapshotFile(path).has_value();
             needsReload |= affectsEverything(project, path);
             // Editors' scratch files, and the reports that a pass writes, end here.
-            bool isSource = isLuauFile(path) || (isModuleFile(path) && workspace->modules.has(path));
+            bool isSource = isLuauFile(path) || path.ends_with(".ts") ||
+                            (isModuleFile(path) && (workspace->modules.has(path) || (project.place && before != now)));
             if (!isFolder && !isSnapshot && !isSource)
                 continue;
 

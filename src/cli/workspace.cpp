@@ -28,6 +28,7 @@ RunSettings settingsFor(const Options& options, const Config& config)
         .workers = workersFor(options, config),
         .memoryMb = config.memoryMb,
         .allowStrayErrors = options.allowStrayErrors || config.allowStrayErrors,
+        .skipEngineTests = options.skipEngineTests,
         .allowFocused = (options.allowFocused || options.watch) && !options.forbidOnly,
         .bail = options.bail,
         .listOnly = options.command == Command::List,
@@ -65,6 +66,42 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
     , workers(workersFor(options, project->config))
 {
     modules.staysWarm = options.watch;
+    if (options.rojoProject)
+    {
+        rojoProject = path::resolve(selection.folder, *options.rojoProject);
+        project->globals = project->config.globals.value_or(Globals::Roblox);
+    }
+}
+
+Result<Inventory> Workspace::takeInventory()
+{
+    Inventory inventory;
+    MOHS_TRY(inventory.files, discoverFiles(project->tree, project->root));
+    MOHS_TRY(inventory.typeScript, TypeScriptBuild::find(*project, inventory.files));
+    if (inventory.typeScript)
+        inventory.files = inventory.typeScript->withOutputs(inventory.files);
+    if (measuresCoverage)
+        modules.measured = measurableFiles(project->config, inventory.files);
+
+    if (project->globals == Globals::Roblox)
+    {
+        std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob});
+        for (const SuiteConfig& suite : project->config.suites)
+            globs.insert(globs.end(), suite.include.begin(), suite.include.end());
+        Strings specs = inventory.files;
+        std::erase_if(specs, [&](const std::string& file) { return !matchesAny(globs, file); });
+        MOHS_CHECK(project->mapPlace(rojoProject, specs));
+    }
+
+    warnings = project->config.warnings;
+    for (const std::string& file : inventory.files)
+    {
+        if (!isJestConfig(file))
+            continue;
+        MOHS_TRY(Json settings, evaluateNatively(modules, file));
+        MOHS_TRY(inventory.jestConfigs.emplace_back(), JestConfig::make(*project, file, settings, warnings));
+    }
+    return inventory;
 }
 
 Result<> Workspace::makePlan()
@@ -72,13 +109,11 @@ Result<> Workspace::makePlan()
     plan = {};
     MOHS_CHECK(project->loadDotEnv());
     selection.isContinuousIntegration = isContinuousIntegration();
-    MOHS_TRY(Strings files, discoverFiles(project->tree, project->root));
-    if (measuresCoverage)
-        modules.measured = measurableFiles(project->config, files);
+    MOHS_TRY(Inventory inventory, takeInventory());
 
     snapshotSpecs.clear();
     orphanedSpecs.clear();
-    for (const std::string& file : files)
+    for (const std::string& file : inventory.files)
     {
         std::optional<std::string> spec = file.ends_with(".snap") ? specOfSnapshotFile(file) : std::nullopt;
         if (spec && inspectFile(project->absolute(*spec)).kind == FileKind::Missing)
@@ -87,7 +122,7 @@ Result<> Workspace::makePlan()
             snapshotSpecs.insert(*spec);
     }
 
-    MOHS_TRY(plan, mohs::makePlan(*project, files, selection));
+    MOHS_TRY(plan, mohs::makePlan(*project, inventory, selection));
     return {};
 }
 
@@ -119,6 +154,7 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
 {
     Summary& summary = run.summary;
     summary.notes = part.notes;
+    summary.warnings = warnings;
     RunSettings settings = settingsFor(options, project->config);
     MOHS_TRY(std::optional<ShardInfo> shard, takeShard(part, options));
     MOHS_CHECK(arrangeFiles(part, options.repeat.value_or(1), settings.shuffleSeed));

@@ -26,10 +26,13 @@ public:
     Plan plan;
 
 private:
+    Result<Inventory> takeInventory();
     Result<std::optional<ShardInfo>> takeShard(Plan& plan, const Options& options) const;
     void finishCoverage(const ChangeSet* changes, Run& run);
 
     Selection selection;
+    std::string rojoProject;
+    Strings warnings;
     bool measuresCoverage;
     unsigned workers;
     /// Specs that have a snapshot file, and those of them that are gone.

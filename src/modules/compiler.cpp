@@ -8,6 +8,24 @@
 namespace mohs
 {
 
+namespace
+{
+
+/// Luau reads chains such as `game.Workspace.Name` ahead of time, unless told not to. That would touch the engine in
+/// code which never runs.
+const char* const* globalsReadAtRunTime()
+{
+    static const std::vector<const char*> kNames = []
+    {
+        std::vector<const char*> names(kEngineLibraries.begin(), kEngineLibraries.end());
+        names.insert(names.end(), {"game", "Game", "workspace", "Workspace", "script", "shared", "plugin", nullptr});
+        return names;
+    }();
+    return kNames.data();
+}
+
+} // namespace
+
 Result<Compiled> compileSource(std::string_view source, std::string_view name, const CompileSettings& settings)
 {
     // The lexer stops at a NUL, which would silently drop the tests after it.
@@ -27,6 +45,7 @@ Result<Compiled> compileSource(std::string_view source, std::string_view name, c
     Luau::CompileOptions options{
         .optimizationLevel = settings.optimizationLevel, .coverageLevel = settings.coverage ? 1 : 0
     };
+    options.mutableGlobals = settings.hasRobloxGlobals ? globalsReadAtRunTime() : nullptr;
     try
     {
         Luau::compileOrThrow(builder, syntax.parsed, syntax.names, options);

@@ -3,13 +3,57 @@
 #include "modules/source_facts.h"
 #include "platform/result.h"
 
+#include <array>
+
 namespace mohs
 {
+
+/// Roblox's globals that only the engine can serve.
+inline constexpr std::array kEngineLibraries = {
+    "Axes",
+    "BrickColor",
+    "CatalogSearchParams",
+    "CFrame",
+    "Color3",
+    "ColorSequence",
+    "ColorSequenceKeypoint",
+    "Content",
+    "DockWidgetPluginGuiInfo",
+    "Enum",
+    "Faces",
+    "FloatCurveKey",
+    "Font",
+    "Instance",
+    "NumberRange",
+    "NumberSequence",
+    "NumberSequenceKeypoint",
+    "OverlapParams",
+    "Path2DControlPoint",
+    "PathWaypoint",
+    "PhysicalProperties",
+    "Ray",
+    "RaycastParams",
+    "Rect",
+    "Region3",
+    "Region3int16",
+    "RotationCurveKey",
+    "SecurityCapabilities",
+    "SharedTable",
+    "TweenInfo",
+    "UDim",
+    "UDim2",
+    "ValueCurveKey",
+    "Vector2",
+    "Vector2int16",
+    "Vector3",
+    "Vector3int16",
+};
 
 struct CompileSettings
 {
     int optimizationLevel = 1;
     bool coverage = false;
+    bool hasRobloxGlobals = false;
 };
 
 struct Compiled

@@ -2,6 +2,7 @@
 
 #include "modules/resolver.h"
 #include "modules/syntax.h"
+#include "project/discovery.h"
 
 namespace mohs
 {
@@ -42,6 +43,31 @@ Result<Module*> ModuleCache::resolve(const Module& from, std::string_view reques
     return &get(path);
 }
 
+Module* ModuleCache::moduleOf(const Instance& instance)
+{
+    if (namesJestGlobals(instance.name) || namesJestGlobals(instance.file))
+        return &get(kJestGlobals);
+    return instance.isModule() ? &get(instance.file) : nullptr;
+}
+
+Module* ModuleCache::follow(const Module& from, const InstanceRoute& route)
+{
+    if (route.leadsToJestGlobals())
+        return &get(kJestGlobals);
+    const Instance* instance =
+        project.place ? route.follow(*project.place, project.place->instanceOf(from.path)) : nullptr;
+    return instance ? moduleOf(*instance) : nullptr;
+}
+
+Result<std::string> ModuleCache::sourceOf(const Module& module) const
+{
+    if (module.embedded)
+        return std::string(module.embedded->source);
+    const Instance* instance =
+        project.place && !isLuauFile(module.path) ? project.place->instanceOf(module.path) : nullptr;
+    return readModuleSource(module.path, instance ? instance->content : Content::Luau);
+}
+
 std::shared_ptr<const Result<Compiled>> ModuleCache::compile(Module& module)
 {
     std::unique_lock lock(module.mutex, std::defer_lock);
@@ -62,19 +88,21 @@ void ModuleCache::compileLocked(Module& module)
     if (module.compiled)
         return;
 
-    Result<std::string> source = readTextFile(module.path);
-    CompileSettings own{settings.optimizationLevel, module.isMeasured};
+    Result<std::string> source = sourceOf(module);
+    CompileSettings own{settings.optimizationLevel, module.isMeasured, project.globals == Globals::Roblox};
     module.compiled = std::make_shared<Result<Compiled>>(
         source ? compileSource(*source, module.name, own)
                : fail("cannot read {}: {}", module.name, source.error().message)
     );
 
     if (const Result<Compiled>& compiled = *module.compiled;
-        compiled && compiled->facts.requests.size() >= kManyRequests)
+        compiled && compiled->facts.requests.size() + compiled->facts.routes.size() >= kManyRequests)
     {
         std::scoped_lock lock(mutex);
         for (const std::string& request : compiled->facts.requests)
-            upcoming.emplace_back(&module, request);
+            upcoming.emplace_back([this, &module, request] { return resolve(module, request).value_or(nullptr); });
+        for (const InstanceRoute& route : compiled->facts.routes)
+            upcoming.emplace_back([this, &module, route] { return follow(module, route); });
     }
 }
 
@@ -84,13 +112,13 @@ bool ModuleCache::compileAhead()
     if (upcoming.empty())
         return false;
     // The thread being waited for works from the front.
-    auto [from, request] = std::move(upcoming.back());
+    std::function<Module*()> find = std::move(upcoming.back());
     upcoming.pop_back();
     lock.unlock();
 
-    if (Result<Module*> module = resolve(*from, request); module && !(*module)->embedded)
-        if (std::unique_lock owner((*module)->mutex, std::try_to_lock); owner)
-            compileLocked(**module);
+    if (Module* module = find(); module && !module->embedded)
+        if (std::unique_lock owner(module->mutex, std::try_to_lock); owner)
+            compileLocked(*module);
     return true;
 }
 
@@ -102,7 +130,7 @@ SourceFacts ModuleCache::factsOf(Module& module)
     if (module.compiled)
         return *module.compiled ? module.compiled->value().facts : SourceFacts();
 
-    Syntax syntax(readTextFile(module.path).value_or(""));
+    Syntax syntax(sourceOf(module).value_or(""));
     return syntax.parsed.errors.empty() ? gatherFacts(*syntax.parsed.root) : SourceFacts();
 }
 

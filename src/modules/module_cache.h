@@ -41,8 +41,17 @@ public:
     /// Whether anything has asked for this file. Not during a run.
     [[nodiscard]] bool has(std::string_view path) const { return modules.contains(path); }
     /// `name` is relative to the root, as discovery gives it.
-    Module& inProject(std::string_view name) { return get(path::child(project.root, name)); }
+    Module& inProject(std::string_view name)
+    {
+        return get(name.starts_with("../") ? project.absolute(name) : path::child(project.root, name));
+    }
     Result<Module*> resolve(const Module& from, std::string_view request, Strings* tried = nullptr);
+
+    /// Null when the instance, or what the route leads to, is no module.
+    Module* moduleOf(const Instance& instance);
+    Module* follow(const Module& from, const InstanceRoute& route);
+
+    [[nodiscard]] Result<std::string> sourceOf(const Module& module) const;
 
     /// Empty for a file that cannot be read or parsed.
     SourceFacts factsOf(Module& module);
@@ -71,7 +80,7 @@ private:
     std::mutex mutex;
     StringMap<Module> modules;
     /// Requires seen in compiled modules: work for a thread that would otherwise wait for another's compile.
-    std::deque<std::pair<const Module*, std::string>> upcoming;
+    std::deque<std::function<Module*()>> upcoming;
 };
 
 } // namespace mohs

@@ -53,6 +53,15 @@ RequireGraph::Node RequireGraph::read(Module& module) const
             required && !(*required)->embedded)
             node.required.push_back(*required);
     }
+    for (const InstanceRoute& route : facts.routes)
+    {
+        // What a route fails to find may be a module that has just been removed.
+        Module* required = modules.follow(module, route);
+        node.mayLoadAnything |= !required;
+        if (required && !required->embedded)
+            node.required.push_back(required);
+    }
+    node.mayLoadAnything |= std::ranges::find(node.targets, kAnyTarget) != node.targets.end();
     return node;
 }
 

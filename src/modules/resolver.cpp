@@ -1,6 +1,7 @@
 #include "modules/resolver.h"
 
 #include "modules/embedded.h"
+#include "modules/instance_route.h"
 #include "platform/path.h"
 #include "project/discovery.h"
 
@@ -51,6 +52,40 @@ public:
 
     Result<std::string> resolve(std::string_view request)
     {
+        if (namesJestGlobals(request))
+            return std::string(kJestGlobals);
+        Result<std::string> file = onDisk(request);
+        if (file || !project.place)
+            return file;
+        const Instance* instance = inPlace(request);
+        return instance && instance->isModule() ? instance->file : file;
+    }
+
+private:
+    /// Roblox reads a path through instances, which reaches data modules and what the project has moved.
+    [[nodiscard]] const Instance* inPlace(std::string_view request) const
+    {
+        InstanceRoute route{.startsAtGame = request.starts_with("@game/")};
+        if (!request.starts_with('@'))
+            route.steps.push_back({InstanceRoute::Step::Parent, ""});
+        else if (route.startsAtGame || request.starts_with("@self/"))
+            request = splitAlias(request).second;
+        else
+            return nullptr;
+
+        for (std::string_view name : split(request, '/'))
+            if (name != "." && !name.empty())
+                route.steps.push_back(
+                    {name == ".." ? InstanceRoute::Step::Parent : InstanceRoute::Step::Child, std::string(name)}
+                );
+        const Instance* instance = route.follow(*project.place, project.place->instanceOf(from));
+        if (tried && !instance)
+            tried->emplace_back(kAnyTarget);
+        return instance;
+    }
+
+    Result<std::string> onDisk(std::string_view request)
+    {
         if (request.starts_with('@'))
             return followAlias(std::string(request), std::string(path::parent(from)));
         if (request != "." && request != ".." && !request.starts_with("./") && !request.starts_with("../"))
@@ -66,7 +101,6 @@ public:
         return project.followsLest() ? firstOf({older, standard}) : firstOf({standard, older});
     }
 
-private:
     Result<std::string> followAlias(std::string request, std::string folder)
     {
         for (int step = 0; step < kMaxAliasChain; ++step)
@@ -82,6 +116,12 @@ private:
             MOHS_TRY(auto alias, project.aliases.find(folder, name));
             if (!alias && runtimeProviding(request))
                 return needsRuntime(request);
+            if (!alias && name == "game")
+                return fail(
+                    "{}",
+                    project.place ? "the Rojo project has no such module"
+                                  : "@game needs a Rojo project, and globals = \"roblox\""
+                );
             if (!alias)
                 return fail("no .luaurc or .config.luau above this file defines the alias \"{}\"", name);
             if (!alias->target.starts_with('@'))

@@ -33,17 +33,20 @@ class FactFinder : public AstVisitor
 {
 public:
     SourceFacts facts;
+    /// What is passed to `require`, other than strings.
+    std::vector<AstExpr*> required;
 
     bool visit(AstExprGlobal* global) override
     {
-        facts.mayChangeLibraries |= isLibrary(global) || global->name == "getfenv" || global->name == "setfenv";
+        noteEscape(global);
+        facts.mayChangeLibraries |= global->name == "getfenv" || global->name == "setfenv";
         facts.computesRequests |= global->name == "require" || global->name == "loadstring";
         return false;
     }
 
     bool visit(AstExprLocal* local) override
     {
-        facts.mayChangeLibraries |= isLibrary(local);
+        noteEscape(local);
         return false;
     }
 
@@ -57,9 +60,13 @@ public:
     bool visit(AstExprCall* call) override
     {
         const auto* text = call->args.size > 0 ? call->args.data[0]->as<AstExprConstantString>() : nullptr;
-        if (text && call->args.size == 1 && isGlobal(call->func, "require"))
+        if (call->args.size == 1 && isGlobal(call->func, "require"))
         {
-            facts.requests.emplace_back(text->value.data, text->value.size);
+            if (text)
+                facts.requests.emplace_back(text->value.data, text->value.size);
+            else
+                required.push_back(call->args.data[0]);
+            call->args.data[0]->visit(this);
             return false;
         }
         // The metatable of a string leads to the string library.
@@ -99,11 +106,16 @@ private:
         return local && std::ranges::find(libraryLocals, local->local) != libraryLocals.end();
     }
 
+    void noteEscape(const AstExpr* expression)
+    {
+        (isGlobal(expression, "_G") ? facts.mayChangeGlobals : facts.mayChangeLibraries) |= isLibrary(expression);
+    }
+
     bool noteWrite(const AstExpr* target)
     {
-        facts.writesGlobals |= target->is<AstExprGlobal>();
+        facts.mayChangeGlobals |= target->is<AstExprGlobal>();
         if (const auto* field = target->as<AstExprIndexName>())
-            facts.mayChangeLibraries |= isLibrary(field->expr);
+            noteEscape(field->expr);
         return true;
     }
 
@@ -116,6 +128,16 @@ SourceFacts gatherFacts(AstStatBlock& root)
 {
     FactFinder finder;
     root.visit(&finder);
+    if (finder.required.empty())
+        return std::move(finder.facts);
+
+    for (std::optional<InstanceRoute>& route : traceRoutes(root, finder.required))
+    {
+        if (route)
+            finder.facts.routes.push_back(std::move(*route));
+        else
+            finder.facts.computesRequests = true;
+    }
     return std::move(finder.facts);
 }
 

@@ -1,11 +1,6 @@
 #pragma once
 
-#include "platform/text.h"
-
-namespace Luau
-{
-class AstStatBlock;
-}
+#include "modules/instance_route.h"
 
 namespace mohs
 {
@@ -13,12 +8,14 @@ namespace mohs
 /// What a module may do when it runs, read from its syntax. Each flag errs towards true.
 struct SourceFacts
 {
-    /// It assigns a global.
-    bool writesGlobals = false;
-    /// It uses a standard library or `_G` for more than reading a field, or reaches for an environment.
+    /// It assigns a global, or uses `_G` for more than reading a field.
+    bool mayChangeGlobals = false;
+    /// It uses a standard library for more than reading a field, or reaches for an environment.
     bool mayChangeLibraries = false;
     /// The strings that it passes straight to `require`.
     Strings requests;
+    /// The instances that it passes to `require`.
+    std::vector<InstanceRoute> routes;
     /// It uses `require` in some other way, and so may load anything.
     bool computesRequests = false;
 };

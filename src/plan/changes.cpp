@@ -27,13 +27,16 @@ bool affectsEverything(const Project& project, const std::string& path)
         "{mohs,lest,wally,pesde,rokit,aftman,foreman}.toml",
         ".{luaurc,config.luau,env,gitmodules}",
         "*.project.json{,c}",
-        "jest.config.lua{,u}",
+        "{jest.config,init.spec}.lua{,u}",
+        "*.{meta,model}.json{,c}",
         "{package,package-lock,tsconfig}.json",
         "{wally,pesde,yarn,bun}.lock",
         "pnpm-lock.yaml",
         "tessera.config.ts",
     });
-    return path == project.configFile || matchesAny(kShapingFiles, path::name(path));
+    bool isPlaceValue = project.place && path.ends_with(".txt") &&
+                        (inspectFile(path).kind == FileKind::Missing || project.place->instanceOf(path));
+    return isPlaceValue || path == project.configFile || matchesAny(kShapingFiles, path::name(path));
 }
 
 void addChange(ChangeSet& changes, const std::string& path)
@@ -60,8 +63,14 @@ void coverPlan(RequireGraph& graph, ModuleCache& modules, const Plan& plan)
 {
     std::vector<Module*> specs;
     for (const PlannedSuite& suite : plan.suites)
+    {
         for (const PlannedFile& file : suite.files)
+        {
             specs.push_back(&modules.inProject(file.path));
+            for (const std::string& companion : file.companions)
+                specs.push_back(&modules.inProject(companion));
+        }
+    }
     graph.cover(specs);
 }
 
@@ -69,12 +78,14 @@ void keepAffected(Plan& plan, ModuleCache& modules, RequireGraph& graph, const C
 {
     coverPlan(graph, modules, plan);
     std::vector<bool> affected = graph.affectedBy(changes);
+    auto isAffected = [&](const std::string& file) -> bool { return affected[modules.inProject(file).index]; };
     plan.keepIf(
         [&](const PlannedSuite& suite, const PlannedFile& file)
         {
             // A spec in an engine can reach all that the place holds.
-            return runsInEngine(suite.backend) ? !changes.empty()
-                                               : static_cast<bool>(affected[modules.inProject(file.path).index]);
+            if (runsInEngine(suite.backend))
+                return !changes.empty();
+            return isAffected(file.path) || std::ranges::any_of(file.companions, isAffected);
         }
     );
 }

@@ -7,8 +7,9 @@ namespace mohs
 
 Strings measurableFiles(const Config& config, const Strings& files)
 {
-    std::vector<Glob> exclude =
-        config.coverage.exclude.value_or(knownGlobs({"**/*.{spec,test,bench,d}.{luau,lua}", "**/jest.config.lua{,u}"}));
+    std::vector<Glob> exclude = config.coverage.exclude.value_or(
+        knownGlobs({"**/*.{spec,test,bench,d}.{luau,lua}", "**/{jest.config,*.snap}.lua{,u}", "**/__tests__/**"})
+    );
     if (!config.coverage.exclude)
         for (const SuiteConfig& suite : config.suites)
             exclude.insert(exclude.end(), suite.include.begin(), suite.include.end());

@@ -34,7 +34,8 @@ Result<std::optional<PathSelector>> PathSelector::parse(
 
 bool PathSelector::matches(std::string_view file) const
 {
-    return isSubstring ? contains(file, path) : path == "." || path::isWithin(file, path);
+    return isSubstring ? contains(file, path)
+                       : path == "." || path::isWithin(file, path) || (!output.empty() && path::isWithin(file, output));
 }
 
 } // namespace mohs

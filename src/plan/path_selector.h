@@ -16,13 +16,18 @@ public:
 
     [[nodiscard]] bool matches(std::string_view file) const;
 
+    /// Relative to the root.
+    [[nodiscard]] const std::string& target() const { return path; }
+    /// For a source whose compiled output is what runs.
+    void alsoMatch(std::string other) { output = std::move(other); }
+
     std::string argument;
     /// See PlannedFile::lines. Absent when whole files are picked.
     std::optional<std::vector<int>> lines;
 
 private:
-    /// Relative to the root.
     std::string path;
+    std::string output;
     bool isSubstring = false;
 };
 

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "plan/companions.h"
 #include "plan/path_selector.h"
 #include "platform/path.h"
 #include "project/discovery.h"
@@ -13,9 +14,9 @@ namespace
 class Planner
 {
 public:
-    Planner(Project& project, const Strings& files, const Selection& selection)
+    Planner(Project& project, const Inventory& inventory, const Selection& selection)
         : project(project)
-        , files(files)
+        , inventory(inventory)
         , selection(selection)
         , suites(project.config.suites)
     {
@@ -79,6 +80,8 @@ private:
                     suggestion(argument, names)
                 );
             }
+            if (inventory.typeScript && !selector->lines)
+                selector->alsoMatch(inventory.typeScript->outputOf(selector->target()));
             selectors.push_back({std::move(*selector)});
         }
         return {};
@@ -110,6 +113,20 @@ private:
         return whole || !planned.lines.empty() ? std::optional(std::move(planned)) : std::nullopt;
     }
 
+    /// Where the user declares no suites, a Jest configuration chooses the files of its part of the project.
+    bool isSpecOf(const SuiteConfig& suite, const std::string& file)
+    {
+        if (!isLuauFile(file))
+            return false;
+        bool matches = matchesAny(suite.include, file);
+        const JestConfig* jest = project.config.suites.empty() ? inventory.jestConfigFor(file) : nullptr;
+        if (!jest)
+            return matches;
+        bool isSelected = jest->selects(file);
+        leftOutByJest += matches && !isSelected ? 1 : 0;
+        return isSelected;
+    }
+
     void addSuite(const SuiteConfig& suite, std::vector<Selector>& pickers)
     {
         std::optional<BackendKind> forced = selection.cloud ? BackendKind::Cloud : selection.backend;
@@ -127,14 +144,15 @@ private:
         bool localOnly =
             project.layout == Layout::Hexagon && !forced && !suite.backend && planned.backend == BackendKind::Native;
         bool matchedAny = false;
-        for (const std::string& path : files)
+        for (const std::string& path : inventory.files)
         {
-            bool isSpec = isLuauFile(path) && matchesAny(suite.include, path);
+            bool isSpec = isSpecOf(suite, path);
             matchedAny |= isSpec;
             if (!isSpec)
                 noteOtherCase(suite, path);
             std::optional<PlannedFile> file =
-                isSpec || (localOnly && path.ends_with(".spec.ts")) ? pick(path, pickers) : std::nullopt;
+                isSpec || (localOnly && !inventory.typeScript && path.ends_with(".spec.ts")) ? pick(path, pickers)
+                                                                                             : std::nullopt;
             if (file && localOnly && (!isSpec || !contains(path::name(path), ".local.")))
                 ++cloudOnlyFiles;
             else if (file)
@@ -174,6 +192,10 @@ private:
         if (!misnamed.empty())
             return fail("{}", misnamed);
 
+        if (leftOutByJest > 0)
+            plan.notes.push_back(
+                format("Not run: {} that jest.config leaves out.", counted(leftOutByJest, "spec file"))
+            );
         std::string cloudNote = format(
             "Not run: {} without .local. in the name; --cloud runs them all.", counted(cloudOnlyFiles, "spec file")
         );
@@ -189,17 +211,27 @@ private:
     }
 
     Project& project;
-    const Strings& files;
+    const Inventory& inventory;
     const Selection& selection;
     std::vector<SuiteConfig> suites;
     std::vector<const SuiteConfig*> named;
     std::vector<Selector> selectors;
     size_t cloudOnlyFiles = 0;
+    size_t leftOutByJest = 0;
     std::string misnamed;
     Plan plan;
 };
 
 } // namespace
+
+const JestConfig* Inventory::jestConfigFor(const std::string& file) const
+{
+    const JestConfig* innermost = nullptr;
+    for (const JestConfig& config : jestConfigs)
+        if ((!innermost || config.file.size() > innermost->file.size()) && config.governs(file))
+            innermost = &config;
+    return innermost;
+}
 
 size_t Plan::fileCount() const
 {
@@ -216,9 +248,11 @@ void Plan::keepIf(const std::function<bool(const PlannedSuite&, const PlannedFil
     std::erase_if(suites, [](const PlannedSuite& suite) { return suite.files.empty(); });
 }
 
-Result<Plan> makePlan(Project& project, const Strings& files, const Selection& selection)
+Result<Plan> makePlan(Project& project, const Inventory& inventory, const Selection& selection)
 {
-    return Planner(project, files, selection).make();
+    MOHS_TRY(Plan plan, Planner(project, inventory, selection).make());
+    MOHS_CHECK(attachCompanions(project, inventory, plan));
+    return plan;
 }
 
 } // namespace mohs

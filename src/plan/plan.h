@@ -1,6 +1,7 @@
 #pragma once
 
-#include "project/project.h"
+#include "plan/jest_config.h"
+#include "project/typescript.h"
 
 namespace mohs
 {
@@ -21,6 +22,18 @@ struct Selection
     bool isContinuousIntegration = false;
 };
 
+/// What there is to select from.
+struct Inventory
+{
+    /// The project's files, as discovery gives them.
+    Strings files;
+    std::vector<JestConfig> jestConfigs;
+    std::optional<TypeScriptBuild> typeScript;
+
+    /// The innermost one that has a say in this file.
+    [[nodiscard]] const JestConfig* jestConfigFor(const std::string& file) const;
+};
+
 struct PlannedFile
 {
     /// Relative to the root.
@@ -28,6 +41,9 @@ struct PlannedFile
     /// For each `path:line`, the lines where its test or `describe` may be registered, innermost first.
     /// Empty when the whole file runs.
     std::vector<std::vector<int>> lines;
+    /// Other files that the runner loads for it, and what the runner needs to know of them.
+    Strings companions;
+    Json::Object runnerSettings;
     /// Its place among all files before they were split into shards.
     size_t order = 0;
     /// From 1 under `--repeat`, and otherwise 0.
@@ -54,7 +70,6 @@ struct Plan
 };
 
 /// Fails when the selection names something unknown, or comes to no file at all.
-/// `files` are the project's, as discovery gives them.
-Result<Plan> makePlan(Project& project, const Strings& files, const Selection& selection);
+Result<Plan> makePlan(Project& project, const Inventory& inventory, const Selection& selection);
 
 } // namespace mohs

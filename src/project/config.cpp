@@ -90,6 +90,8 @@ void readSettings(TomlTable& table, Config& config)
         config.isolation = isolation;
     if (auto layout = readName<Layout>(table, "layout"))
         config.layout = layout;
+    if (auto globals = readName<Globals>(table, "globals"))
+        config.globals = globals;
     config.allowStrayErrors = table.boolean("allow_stray_errors").value_or(config.allowStrayErrors);
 }
 

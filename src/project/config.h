@@ -113,6 +113,7 @@ struct Config
     BackendKind backend = BackendKind::Native;
     std::optional<Isolation> isolation;
     std::optional<Layout> layout;
+    std::optional<Globals> globals;
     double timeoutMs = 5000;
     /// 0 means one for each core.
     unsigned workers = 0;

@@ -37,22 +37,41 @@ Result<std::unique_ptr<Project>> Project::open(
         MOHS_TRY(project->config, parseConfig(*text, name));
         project->configFile = file;
     }
-    project->layout = project->config.layout ? *project->config.layout : project->detectLayout();
+    bool isHexagon =
+        project->tree.isFile(project->absolute("tessera.config.ts")) || project->dependsOn("@hautajoki/hexagon");
+    project->layout = project->config.layout.value_or(isHexagon ? Layout::Hexagon : Layout::Standard);
+    project->globals = project->config.globals.value_or(project->detectGlobals());
     return project;
 }
 
-Layout Project::detectLayout()
+bool Project::dependsOn(std::string_view package)
 {
-    if (tree.isFile(absolute("tessera.config.ts")))
-        return Layout::Hexagon;
     if (!tree.isFile(absolute("package.json")))
-        return Layout::Standard;
+        return false;
+    Json manifest = readTextFile(absolute("package.json")).and_then(parseJson).value_or(Json());
+    return !manifest["dependencies"][package].isNull() || !manifest["devDependencies"][package].isNull();
+}
 
-    Json package = readTextFile(absolute("package.json")).and_then(parseJson).value_or(Json());
-    for (const char* list : {"dependencies", "devDependencies"})
-        if (!package[list]["@hautajoki/hexagon"].isNull())
-            return Layout::Hexagon;
-    return Layout::Standard;
+Globals Project::detectGlobals()
+{
+    const FileTree::Listing& listing = tree.list(root);
+    if (!listing || followsLest() || tree.isFile(absolute("lest.toml")))
+        return Globals::Plain;
+    auto isRobloxFile = [](const FolderEntry& entry)
+    { return isRojoProject(entry.name) || entry.name == "wally.toml"; };
+    return !config.place.rojo.empty() || std::ranges::any_of(*listing, isRobloxFile) || dependsOn("roblox-ts")
+               ? Globals::Roblox
+               : Globals::Plain;
+}
+
+Result<> Project::mapPlace(const std::string& projectFile, const Strings& specs)
+{
+    Strings files;
+    for (const std::string& spec : specs)
+        files.push_back(path::child(root, spec));
+    std::string chosen = projectFile.empty() && !config.place.rojo.empty() ? absolute(config.place.rojo) : projectFile;
+    MOHS_TRY(place, Place::make(tree, root, chosen, files));
+    return {};
 }
 
 Result<> Project::loadDotEnv()

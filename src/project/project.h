@@ -2,6 +2,7 @@
 
 #include "project/aliases.h"
 #include "project/config.h"
+#include "project/place.h"
 
 namespace mohs
 {
@@ -33,14 +34,21 @@ public:
     std::string configFile;
     Config config;
     Layout layout = Layout::Standard;
+    Globals globals = Globals::Plain;
     FileTree tree;
     Aliases aliases;
+    /// Null until `mapPlace`, and where nothing needs it.
+    std::unique_ptr<Place> place;
+
+    /// Builds the tree of instances, from `projectFile` (absolute) if that is given. `specs` are relative to the root.
+    Result<> mapPlace(const std::string& projectFile, const Strings& specs);
 
     /// Under a `lest.toml`, `./x` in an `init` file first means the file beside it.
     [[nodiscard]] bool followsLest() const;
 
 private:
-    Layout detectLayout();
+    bool dependsOn(std::string_view package);
+    Globals detectGlobals();
 };
 
 } // namespace mohs

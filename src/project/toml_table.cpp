@@ -4,9 +4,58 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace mohs
 {
+
+namespace
+{
+
+Json toJson(const toml::node& node)
+{
+    if (const toml::table* table = node.as_table())
+    {
+        Json::Object members;
+        for (const auto& [key, value] : *table)
+            members.emplace_back(key.str(), toJson(value));
+        return members;
+    }
+    if (const toml::array* array = node.as_array())
+    {
+        Json::Array items;
+        for (const toml::node& item : *array)
+            items.push_back(toJson(item));
+        return items;
+    }
+    if (node.is_number())
+        return node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.as_floating_point()->get();
+    if (node.is_boolean() || node.is_string())
+        return node.is_boolean() ? Json(node.as_boolean()->get()) : Json(node.as_string()->get());
+
+    std::ostringstream text;
+    if (node.is_date_time())
+        text << node.as_date_time()->get();
+    else if (node.is_date())
+        text << node.as_date()->get();
+    else
+        text << node.as_time()->get();
+    return text.str();
+}
+
+} // namespace
+
+Result<Json> parseTomlData(std::string_view text)
+{
+    try
+    {
+        return toJson(toml::parse(text));
+    }
+    catch (const toml::parse_error& error)
+    {
+        return fail("line {}: {}", error.source().begin.line, error.description());
+    }
+}
 
 struct TomlTable::Document
 {

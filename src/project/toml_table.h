@@ -1,11 +1,14 @@
 #pragma once
 
-#include "platform/result.h"
+#include "platform/json.h"
 
 #include <memory>
 
 namespace mohs
 {
+
+/// A whole TOML document as data. Dates become strings.
+Result<Json> parseTomlData(std::string_view text);
 
 /// Typed reading of one table of a TOML file. A wrong value reads as absent and is remembered with its line, so the
 /// schema can be written straight through and checked once, with `finish`.

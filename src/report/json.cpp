@@ -38,7 +38,7 @@ void writeFailure(JsonWriter& json, const Failure& failure, std::span<const Fail
         json.endArray().key("key").string(failure.snapshotKey);
     }
     json.key("message").string(failure.message);
-    if (failure.kind != Failure::Kind::Error)
+    if (failure.kind == Failure::Kind::Assertion || failure.kind == Failure::Kind::Snapshot)
         json.key("expected").stringOrNull(failure.expected).key("received").stringOrNull(failure.received);
     json.key("trace").stringOrNull(failure.trace.empty() ? std::nullopt : std::optional(failure.trace));
     if (!failure.differsAt.empty())

@@ -9,7 +9,7 @@ namespace mohs
 namespace
 {
 
-constexpr std::array<std::string_view, 3> kKindNames = {"assertion", "error", "snapshot"};
+constexpr std::array<std::string_view, 4> kKindNames = {"assertion", "error", "snapshot", "engine"};
 
 } // namespace
 
@@ -68,6 +68,19 @@ Counts FileResult::counts() const
     for (const TestResult& test : tests)
         counts.add(test.verdict());
     return counts;
+}
+
+void FileResult::skipEngineTests()
+{
+    for (TestResult& test : tests)
+    {
+        if (!test.needsEngine())
+            continue;
+        const Failure& touch = test.failures[0];
+        test.skipReason = format("{} at {}:{}", touch.message, touch.location.file, touch.location.line);
+        test.skipped = true;
+        test.failures.clear();
+    }
 }
 
 void FileResult::addFailure(std::string name, std::string message, int line)

@@ -19,6 +19,8 @@ struct Failure
         Assertion,
         Error,
         Snapshot,
+        /// It touched a part of Roblox that only the engine has.
+        Engine,
     };
 
     Kind kind = Kind::Error;
@@ -78,6 +80,7 @@ struct TestResult
     std::vector<Snapshot> snapshots;
 
     [[nodiscard]] Verdict verdict() const;
+    [[nodiscard]] bool needsEngine() const { return !failures.empty() && failures[0].kind == Failure::Kind::Engine; }
 };
 
 struct Counts
@@ -101,6 +104,7 @@ struct FileResult
     std::vector<TestResult> tests;
     /// What was printed outside any test.
     std::string output;
+    Strings notes;
     Strings warnings;
     /// Why the run cannot be trusted or done as asked.
     Strings errors;
@@ -116,6 +120,9 @@ struct FileResult
     [[nodiscard]] Strings scopeNames(int scope) const;
     [[nodiscard]] std::string fullName(const TestResult& test, std::string_view separator) const;
     [[nodiscard]] Counts counts() const;
+
+    /// Turns each verdict of "needs engine" into a skip.
+    void skipEngineTests();
 
     /// Adds a failed stage that belongs to the file as a whole.
     void addFailure(std::string name, std::string message, int line = 0);

@@ -5,8 +5,8 @@
 namespace mohs
 {
 
-Recorder::Recorder(std::string path, bool allowStrayErrors)
-    : allowStrayErrors(allowStrayErrors)
+Recorder::Recorder(std::string path, Rules rules)
+    : rules(rules)
 {
     file.path = std::move(path);
 }
@@ -31,7 +31,8 @@ void Recorder::start(std::string_view name, int line, bool isStage)
 
 void Recorder::attach(TestResult& test, Failure failure) const
 {
-    if (test.failures.size() == kMaxFailures)
+    if (test.failures.size() == kMaxFailures ||
+        (!test.failures.empty() && test.failures.back().kind == Failure::Kind::Engine))
         return;
     if (failure.location.file.empty())
         failure.location = {file.path, test.line};
@@ -90,13 +91,13 @@ bool Recorder::finish(double durationMs)
     file.durationMs += durationMs;
     if (test.isStage && !test.failures.empty())
         failedStage = currentCase();
-    return !test.failures.empty();
+    return !test.failures.empty() && (test.isStage || !rules.excusesEngine || !test.needsEngine());
 }
 
 void Recorder::failOnThread(size_t caseIndex, Failure failure)
 {
     failure.origin = "thread";
-    if (allowStrayErrors)
+    if (rules.allowStrayErrors)
     {
         attributeToUser(failure);
         if (file.warnings.size() < kMaxFailures)
@@ -106,6 +107,23 @@ void Recorder::failOnThread(size_t caseIndex, Failure failure)
         attach(file.tests[caseIndex], std::move(failure));
     else
         fail(std::move(failure));
+}
+
+void Recorder::needEngine(size_t caseIndex, Failure touch)
+{
+    if (caseIndex < file.tests.size())
+        attach(file.tests[caseIndex], std::move(touch));
+    else
+        fail(std::move(touch));
+}
+
+void Recorder::noteDetection(Failure touch, std::string_view api)
+{
+    attributeToUser(touch);
+    if (file.notes.size() < kMaxFailures)
+        file.notes.push_back(format(
+            "{}:{} looks for {} as it loads, and goes on without it.", touch.location.file, touch.location.line, api
+        ));
 }
 
 void Recorder::print(std::string_view text)

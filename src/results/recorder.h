@@ -15,7 +15,14 @@ public:
     /// An endless loop on a thread can raise without end.
     static constexpr size_t kMaxFailures = 20;
 
-    Recorder(std::string path, bool allowStrayErrors);
+    struct Rules
+    {
+        bool allowStrayErrors = false;
+        /// A test that needs the engine will be skipped or run elsewhere, so it is no reason to stop.
+        bool excusesEngine = false;
+    };
+
+    Recorder(std::string path, Rules rules);
 
     void enterScope(std::string_view name);
     void leaveScope();
@@ -32,6 +39,10 @@ public:
 
     /// An error on a thread that the case with this index started, perhaps long ago.
     void failOnThread(size_t caseIndex, Failure failure);
+    /// What else goes wrong in that case afterwards is taken to follow from this, and is dropped.
+    void needEngine(size_t caseIndex, Failure touch);
+    /// A module asked for `api` under `pcall` as it loaded.
+    void noteDetection(Failure touch, std::string_view api);
     void print(std::string_view text);
     void focus(int line) { file.focusLines.push_back(line); }
     void refuse(std::string message) { file.errors.push_back(std::move(message)); }
@@ -49,7 +60,7 @@ private:
     void attach(TestResult& test, Failure failure) const;
 
     FileResult file;
-    bool allowStrayErrors;
+    Rules rules;
     int scope = -1;
     bool open = false;
     std::optional<size_t> failedStage;

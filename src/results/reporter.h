@@ -70,6 +70,7 @@ struct Summary
     Counts files;
     double durationMs = 0;
     size_t cancelledThreads = 0;
+    size_t engineTests = 0;
     SnapshotCounts snapshots;
     std::optional<Coverage> coverage;
     /// Files that the run wrote or removed in the project, which a watcher must not take for changes.

@@ -2,6 +2,8 @@
 
 #include "platform/system.h"
 
+#include <algorithm>
+
 namespace mohs
 {
 
@@ -61,6 +63,10 @@ void Run::report(const FileResult& file)
     suite.focusUsed |= !file.focusLines.empty();
     summary.tests += counts;
     summary.cancelledThreads += file.cancelledThreads;
+    summary.engineTests += static_cast<size_t>(std::ranges::count_if(file.tests, &TestResult::needsEngine));
+    for (const std::string& note : file.notes)
+        if (std::ranges::find(summary.notes, note) == summary.notes.end())
+            summary.notes.push_back(note);
     summary.warnings.insert(summary.warnings.end(), file.warnings.begin(), file.warnings.end());
     summary.errors.insert(summary.errors.end(), file.errors.begin(), file.errors.end());
     if (counts.failed > 0)
@@ -152,6 +158,10 @@ int Run::finish()
         summary.localNotes.push_back(
             format("Cancelled {} still waiting at the end of a file.", counted(summary.cancelledThreads, "thread"))
         );
+    if (summary.engineTests > 0)
+        summary.localNotes.push_back(format(
+            "The Roblox engine is needed by {} of the failures; --skip-engine-tests skips those.", summary.engineTests
+        ));
     applyCoverageGate();
     noteFlakyTests();
     // A merge has the time of its longest shard by now.

@@ -1,6 +1,7 @@
 #include "vm/loader.h"
 
 #include "vm/machine.h"
+#include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 
 namespace mohs
@@ -25,20 +26,13 @@ std::vector<const void*> activeFunctions(lua_State* thread)
     return functions;
 }
 
-void pushFrozenCopyOfGlobals(lua_State* L)
+/// What `require` does next, kept in its stack for when it is resumed.
+enum Stage : uint8_t
 {
-    lua_clonetable(L, LUA_GLOBALSINDEX);
-    for (int at = 0; (at = lua_rawiter(L, LUA_GLOBALSINDEX, at)) >= 0; lua_pop(L, 2))
-    {
-        if (!lua_istable(L, -1) || lua_rawequal(L, -1, LUA_GLOBALSINDEX))
-            continue;
-        lua_pushvalue(L, -2);
-        lua_clonetable(L, -2);
-        lua_rawset(L, -5);
-    }
-    lua_setreadonly(L, -1, true);
-    lua_setsafeenv(L, -1, true);
-}
+    Waiting,
+    Running,
+    Mocking,
+};
 
 } // namespace
 
@@ -49,26 +43,10 @@ Loader::Loader(ModuleCache& cache)
 
 void Loader::install(lua_State* L)
 {
-    lua_pushcclosurek(L, require, "require", 0, continueRequire);
+    lua_pushcclosurek(L, require<true>, "require", 0, continueRequire);
     lua_setglobal(L, "require");
     lua_pushcfunction(L, loadString, "loadstring");
     lua_setglobal(L, "loadstring");
-
-    userThread = lua_newthread(L);
-    lua_ref(L, -1);
-    lua_setsafeenv(L, LUA_GLOBALSINDEX, true);
-
-    frameworkThread = lua_newthread(L);
-    lua_ref(L, -1);
-    pushFrozenCopyOfGlobals(L);
-    lua_setfenv(L, -2);
-    lua_pop(L, 2);
-}
-
-void Loader::admit(const SourceFacts& facts)
-{
-    if (facts.writesGlobals || facts.mayChangeLibraries)
-        lua_setsafeenv(userThread, LUA_GLOBALSINDEX, false);
 }
 
 void Loader::pushChunk(lua_State* L, Module& module)
@@ -83,11 +61,11 @@ void Loader::pushChunk(lua_State* L, Module& module)
             pushText(L, compiled.error().message);
             lua_error(L);
         }
-        admit(compiled->facts);
+        Machine::of(L).environments.admit(compiled->facts);
         bytecode = compiled->bytecode;
     }
 
-    lua_State* holder = module.embedded ? frameworkThread : userThread;
+    lua_State* holder = Machine::of(L).environments.loaderFor(module);
     HotFunctions& hotFunctions = Machine::of(L).hotFunctions;
     bool isHot = hotFunctions.knows(chunkName);
     int status = isHot || (module.embedded && buildsFrameworkEagerly)
@@ -102,20 +80,25 @@ void Loader::pushChunk(lua_State* L, Module& module)
         hotFunctions.compileKnown(L, -1);
 }
 
+void Loader::pushRequireActual(lua_State* L)
+{
+    lua_pushcclosurek(L, require<false>, "require", 0, continueRequire);
+}
+
 void Loader::pushFramework(lua_State* L, std::string_view path)
 {
-    lua_pushcclosurek(L, require, "require", 0, continueRequire);
+    pushRequireActual(L);
     lua_pushlightuserdata(L, &cache.get(path));
     lua_call(L, 1, 1);
 }
 
-Module& Loader::resolveFromCaller(lua_State* L, std::string_view request)
+Module& Loader::resolveFromCaller(lua_State* L, std::string_view request, bool isForUser)
 {
     // The nearest function from a file, which skips `pcall` and chunks from `loadstring`.
     lua_Debug frame;
     for (int level = 1; lua_getinfo(L, level, "s", &frame); ++level)
     {
-        if (frame.source[0] != '@')
+        if (frame.source[0] != '@' || (frame.source[1] == '@' && isForUser))
             continue;
 
         resolvedKey.assign(frame.source).append(1, '\0').append(request);
@@ -139,42 +122,110 @@ Module& Loader::resolveFromCaller(lua_State* L, std::string_view request)
     );
 }
 
-Module& Loader::requested(lua_State* L)
+Module& Loader::moduleOf(lua_State* L, const Instance& instance)
 {
-    if (lua_type(L, 1) == LUA_TSTRING)
-        return resolveFromCaller(L, checkText(L, 1));
-    // Scripts cannot make a light userdata, so this one is from pushFramework.
-    if (lua_islightuserdata(L, 1))
-        return *static_cast<Module*>(lua_tolightuserdata(L, 1));
-    raise(L, format("require takes a path such as \"./module\", and got {}", luaL_typename(L, 1)));
+    if (auto known = instanceModules.find(&instance); known != instanceModules.end())
+        return *known->second;
+    if (instance.content == Content::Opaque)
+        touchEngine(L, format("require of the model {}", instance.name));
+
+    Module* module = cache.moduleOf(instance);
+    if (!module && !instance.missingPath.empty())
+        raise(
+            L,
+            format(
+                "cannot require {}: its path {} does not exist; install the packages or submodules",
+                instance.fullName(),
+                instance.missingPath
+            )
+        );
+    if (!module)
+        raise(
+            L,
+            format(
+                "cannot require {}: it is a {}, not a ModuleScript with a file", instance.fullName(), instance.className
+            )
+        );
+    return *(instanceModules[&instance] = module);
 }
 
+Module& Loader::requested(lua_State* L, bool isForUser)
+{
+    if (lua_type(L, 1) == LUA_TSTRING)
+        return resolveFromCaller(L, checkText(L, 1), isForUser);
+    if (const Instance* instance = toInstance(L, 1))
+        return moduleOf(L, *instance);
+    // Scripts cannot make a light userdata, so this one is ours.
+    if (lua_islightuserdata(L, 1))
+        return *static_cast<Module*>(lua_tolightuserdata(L, 1));
+    if (lua_type(L, 1) == LUA_TNUMBER && cache.project.globals == Globals::Roblox)
+        touchEngine(L, "require of an asset id");
+    raise(L, format("require takes a ModuleScript or a path such as \"./module\", and got {}", luaL_typename(L, 1)));
+}
+
+template<bool HonoursMocks>
 int Loader::require(lua_State* L)
 {
     Loader& self = Machine::of(L).loader;
-    Module& module = self.requested(L);
+    Module& module = self.requested(L, !HonoursMocks);
+    int mockRef = HonoursMocks ? self.slotOf(module).mockRef : LUA_NOREF;
     lua_settop(L, 0);
     lua_pushlightuserdata(L, &module);
-    lua_pushboolean(L, false);
-    return self.load(L, module);
+    lua_pushinteger(L, mockRef == LUA_NOREF ? Waiting : Mocking);
+    if (mockRef == LUA_NOREF)
+        return self.load(L, module);
+    lua_getref(L, mockRef);
+    return lua_callyieldable(L, 0, 1);
 }
 
-/// The stack holds the module, whether this thread ran it, and then what it returned.
+/// The stack holds the module, the stage, and then what was returned.
 int Loader::continueRequire(lua_State* L, int /*status*/)
 {
     Loader& self = Machine::of(L).loader;
     auto& module = *static_cast<Module*>(lua_tolightuserdata(L, 1));
-    if (!lua_toboolean(L, 2))
-    {
-        lua_settop(L, 2);
+    int stage = lua_tointeger(L, 2);
+    lua_settop(L, stage == Waiting ? 2 : 3);
+    if (stage == Waiting)
         return self.load(L, module);
-    }
 
-    lua_settop(L, 3);
-    Slot& slot = self.slotOf(module);
-    endAttempt(L, slot);
-    slot.valueRef = lua_ref(L, 3);
+    if (stage == Running)
+    {
+        Slot& slot = self.slotOf(module);
+        endAttempt(L, slot);
+        slot.valueRef = lua_ref(L, 3);
+    }
     return 1;
+}
+
+void Loader::mock(lua_State* L)
+{
+    Module& module = requested(L, true);
+    Slot& slot = slotOf(module);
+    lua_unref(L, slot.mockRef);
+    slot.mockRef = lua_isfunction(L, 2) ? lua_ref(L, 2) : LUA_NOREF;
+    lua_pushlightuserdata(L, &module);
+}
+
+void Loader::swapModules(lua_State* L)
+{
+    lua_settop(L, 1);
+    lua_newtable(L);
+    for (Module* module : listed)
+    {
+        if (module->embedded)
+            continue;
+        // References stand for the values, since a module's may be nil.
+        int& valueRef = slots[module->index].valueRef;
+        lua_pushinteger(L, valueRef);
+        lua_rawsetp(L, 2, module);
+        valueRef = lua_istable(L, 1) && lua_rawgetp(L, 1, module) == LUA_TNUMBER ? lua_tointeger(L, -1) : LUA_NOREF;
+        lua_settop(L, 2);
+    }
+}
+
+bool Loader::isLoading(const void* function) const
+{
+    return std::ranges::any_of(listed, [&](const Module* module) { return slots[module->index].chunk == function; });
 }
 
 int Loader::load(lua_State* L, Module& module)
@@ -195,11 +246,8 @@ int Loader::load(lua_State* L, Module& module)
         return lua_yield(L, 0);
     }
 
-    if (!slot.isListed)
-        listed.push_back(&module);
-    slot.isListed = true;
     endAttempt(L, slot);
-    lua_pushboolean(L, true);
+    lua_pushinteger(L, Running);
     lua_replace(L, 2);
     lua_pushthread(L);
     pushChunk(L, module);
@@ -225,18 +273,22 @@ std::string Loader::chainFrom(lua_State* L, const Slot& slot) const
     return chain;
 }
 
-Loader::Slot& Loader::slotOf(const Module& module)
+Loader::Slot& Loader::slotOf(Module& module)
 {
     if (module.index >= slots.size())
         slots.resize(module.index + 1);
-    return slots[module.index];
+    Slot& slot = slots[module.index];
+    if (!slot.isListed)
+        listed.push_back(&module);
+    slot.isListed = true;
+    return slot;
 }
 
 void Loader::endAttempt(lua_State* L, Slot& slot)
 {
     lua_unref(L, slot.chunkRef);
     lua_unref(L, slot.threadRef);
-    slot = {.valueRef = slot.valueRef, .isListed = slot.isListed};
+    slot = {.valueRef = slot.valueRef, .isListed = slot.isListed, .mockRef = slot.mockRef};
 }
 
 int Loader::loadString(lua_State* L)
@@ -250,7 +302,7 @@ int Loader::loadString(lua_State* L)
         pushText(L, compiled.error().message);
         return 2;
     }
-    Machine::of(L).loader.admit(compiled->facts);
+    Machine::of(L).environments.admit(compiled->facts);
     return luau_load(L, ("=" + name).c_str(), compiled->bytecode.data(), compiled->bytecode.size(), 0) == 0 ? 1 : 2;
 }
 
@@ -269,6 +321,7 @@ void Loader::forgetModules(lua_State* L)
         Slot& slot = slots[module->index];
         endAttempt(L, slot);
         lua_unref(L, slot.valueRef);
+        lua_unref(L, slot.mockRef);
         slot = {};
     }
     listed.clear();

@@ -7,24 +7,31 @@
 namespace mohs
 {
 
-/// `require` for one VM: which modules it has loaded, and the environments that they run in.
-///
-/// Luau caches library functions in a "safe" environment, which is much faster, and wrong once a test replaces one.
-/// So the user's globals stay safe until a module is loaded that might do so. The framework has a frozen copy of its
-/// own, which no test can disturb.
+/// `require` for one VM: which modules it has loaded, and which are mocked.
 class Loader
 {
 public:
     explicit Loader(ModuleCache& cache);
 
-    /// Adds `require` and `loadstring` to the globals, and takes the framework's copy of them.
-    void install(lua_State* L);
+    /// Adds `require` and `loadstring` to the globals.
+    static void install(lua_State* L);
 
     /// Pushes a function that runs `module` afresh, or raises why it cannot.
     void pushChunk(lua_State* L, Module& module);
 
     /// Runs a module of the framework, unless it has run, and pushes its value.
     void pushFramework(lua_State* L, std::string_view path);
+
+    /// Pushes `require` without its mocks. It also takes a module's light userdata.
+    static void pushRequireActual(lua_State* L);
+    /// Makes `require` of the module named at index 1 return what the function at index 2 does. Nil undoes it.
+    /// Pushes the module's light userdata.
+    void mock(lua_State* L);
+    /// Pushes the user's loaded modules as a table, and loads those of the table at index 1, if any, in their place.
+    void swapModules(lua_State* L);
+
+    /// Whether this is the function of a module that is loading.
+    [[nodiscard]] bool isLoading(const void* function) const;
 
     /// What is loaded now outlives `restore`, like the VM's memory that is saved with it.
     void save() { savedCount = listed.size(); }
@@ -41,6 +48,7 @@ private:
         /// The module's value once it has one.
         int valueRef = LUA_NOREF;
         bool isListed = false;
+        int mockRef = LUA_NOREF;
         /// The last attempt to run it. An error leaves these behind, so only a look at the thread says if it goes on.
         const void* chunk = nullptr;
         lua_State* thread = nullptr;
@@ -48,22 +56,21 @@ private:
         int threadRef = LUA_NOREF;
     };
 
+    template<bool HonoursMocks>
     static int require(lua_State* L);
     static int continueRequire(lua_State* L, int status);
     static int loadString(lua_State* L);
 
-    Module& requested(lua_State* L);
-    Module& resolveFromCaller(lua_State* L, std::string_view request);
+    /// The module named at index 1. `isForUser` says that the framework asks on its caller's behalf.
+    Module& requested(lua_State* L, bool isForUser);
+    Module& resolveFromCaller(lua_State* L, std::string_view request, bool isForUser);
+    Module& moduleOf(lua_State* L, const Instance& instance);
     int load(lua_State* L, Module& module);
     std::string chainFrom(lua_State* L, const Slot& slot) const;
-    Slot& slotOf(const Module& module);
+    Slot& slotOf(Module& module);
     static void endAttempt(lua_State* L, Slot& slot);
-    void admit(const SourceFacts& facts);
 
     ModuleCache& cache;
-    /// Luau caches a chunk's globals from those of the thread that loads it, so each environment has a thread for that.
-    lua_State* frameworkThread = nullptr;
-    lua_State* userThread = nullptr;
     /// By the module's index.
     std::deque<Slot> slots;
     /// The modules whose slots are in use.
@@ -74,6 +81,7 @@ private:
     /// By the requiring chunk's name and the request. It outlives each VM, and spares the workers a shared lock.
     StringMap<Module*> resolved;
     std::string resolvedKey;
+    std::unordered_map<const Instance*, Module*> instanceModules;
 };
 
 } // namespace mohs

@@ -2,6 +2,7 @@
 
 #include "platform/system.h"
 #include "vm/globals.h"
+#include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 #include "vm/ticker.h"
 
@@ -48,10 +49,14 @@ Machine::Machine(ModuleCache& modules, const MachineSettings& settings)
     , settings(settings)
     , arena(settings.runsManyFiles)
     , guard(arena, scheduler, settings.memoryMb)
+    , environments(modules.project)
     , loader(modules)
 {
     loader.buildsFrameworkEagerly = settings.runsManyFiles;
     arena.onPressure = [this] { hurryCollector(state); };
+    scheduler.wantsFrames = [this] { return fakeTimersRef == LUA_NOREF && world.hasFrameListeners(); };
+    scheduler.onFrame = [this](lua_State* L, bool isHeartbeat)
+    { world.fireFrame(L, Scheduler::kFrameSeconds, isHeartbeat); };
     scheduler.onError = [this](lua_State* thread, lua_State* running) { reportThreadError(thread, running); };
 }
 
@@ -70,21 +75,25 @@ size_t Machine::ownerOf(lua_State* thread)
     return reinterpret_cast<size_t>(lua_getthreaddata(thread));
 }
 
-double Machine::clock() const
-{
-    return monotonicSeconds() + scheduler.skippedSeconds();
-}
-
 int Machine::setUp(lua_State* L)
 {
     Machine& self = of(L);
     openStandardGlobals(L);
     openTaskLibrary(L);
-    self.loader.install(L);
+    Loader::install(L);
+    bool isRoblox = self.modules.project.globals == Globals::Roblox;
+    if (isRoblox)
+        openRobloxGlobals(L);
+    self.environments.install(L);
     pushRunnerHost(L);
     self.hostRef = lua_ref(L, -1);
     self.loader.pushFramework(L, kRunner);
     self.loader.pushFramework(L, "@mohs/init");
+    if (isRoblox && self.settings.runsManyFiles)
+    {
+        self.loader.pushFramework(L, kJestGlobals);
+        self.loader.pushFramework(L, "@mohs/styles/testez");
+    }
     return 0;
 }
 
@@ -101,6 +110,9 @@ Result<> Machine::prepare()
     hotFunctions.discard(state);
     scheduler.reset();
     loader.restore();
+    environments.restore();
+    world.restore();
+    startedAt = monotonicSeconds();
     bool hasNewHotFunctions = isSaved && hotFunctions.hasSavedToCompile();
     arena.restore(hasNewHotFunctions);
     if (!isSaved)
@@ -189,7 +201,7 @@ int Machine::callRunner(lua_State* L)
 
 FileResult Machine::runFile(const std::string& path, const Json& options)
 {
-    Recorder fileRecorder(path, settings.allowStrayErrors);
+    Recorder fileRecorder(path, settings.rules);
     currentRecorder = &fileRecorder;
     size_t cancelled = 0;
     Result<> ran = prepare();
@@ -199,7 +211,9 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
         if (lua_cpcall(state, callRunner, const_cast<Json*>(&options)) != LUA_OK && !wasInterrupted())
             ran = fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
         lua_settop(state, 0);
-        cancelled = scheduler.cancelAll(state);
+        cancelled =
+            scheduler.cancelAll(state) + (settings.isolation == Isolation::Run ? 0 : world.disconnectFrames(state));
+        fakeTimersRef = lua_unref(state, fakeTimersRef);
         coverage.collect(state, settings.isolation == Isolation::Run);
     }
     if (!ran)
@@ -209,6 +223,14 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
     FileResult result = fileRecorder.take();
     result.cancelledThreads = cancelled;
     return result;
+}
+
+Result<Json> Machine::evaluate(const std::string& path, double timeoutMs)
+{
+    FileResult result = runFile(path, Json::Object{{"path", path}, {"timeoutMs", timeoutMs}, {"evaluateOnly", true}});
+    if (!result.tests.empty())
+        return fail("cannot load {}: {}", path, result.tests[0].failures[0].message);
+    return std::move(evaluated);
 }
 
 } // namespace mohs

@@ -3,9 +3,11 @@
 #include "platform/json.h"
 #include "results/recorder.h"
 #include "vm/coverage_counter.h"
+#include "vm/environments.h"
 #include "vm/guard.h"
 #include "vm/hot_functions.h"
 #include "vm/loader.h"
+#include "vm/roblox/world.h"
 
 namespace mohs
 {
@@ -14,7 +16,7 @@ struct MachineSettings
 {
     Isolation isolation = Isolation::File;
     size_t memoryMb = 2048;
-    bool allowStrayErrors = false;
+    Recorder::Rules rules;
     /// Whether it pays to prepare for more files than one.
     bool runsManyFiles = true;
 };
@@ -31,6 +33,9 @@ public:
     /// `path` is relative to the root, and `options` are the runner's (see `luau/types.luau`).
     FileResult runFile(const std::string& path, const Json& options);
 
+    /// Loads a module and returns its value as data, with each Instance as `{ instance = names, file = path }`.
+    Result<Json> evaluate(const std::string& path, double timeoutMs);
+
     // The rest serves the C functions that scripts call.
 
     static Machine& of(lua_State* L) { return *static_cast<Machine*>(lua_callbacks(L)->userdata); }
@@ -40,18 +45,32 @@ public:
     static size_t ownerOf(lua_State* thread);
 
     Recorder& recorder() { return *currentRecorder; }
-    /// What `os.clock` reads.
-    [[nodiscard]] double clock() const;
+
+    // Time as scripts see it, which fake timers take over while they are on.
+    double clock(lua_State* L) const;
+    double gameTime(lua_State* L) const;
+    double unixTime(lua_State* L) const;
+    /// Parks the running thread, which must then yield.
+    void sleep(lua_State* L, double seconds);
+    /// Wakes the thread at `index` later, with the values above it.
+    void delay(lua_State* L, int index, double seconds);
 
     ModuleCache& modules;
     const MachineSettings settings;
     Arena arena;
     Scheduler scheduler;
     Guard guard;
+    Environments environments;
     Loader loader;
     HotFunctions hotFunctions;
     CoverageCounter coverage;
+    World world;
     double caseStartedAt = 0;
+    /// The framework's fake timers, while they are on.
+    int fakeTimersRef = LUA_NOREF;
+    /// The userdata of the instances that scripts have met.
+    int instancesRef = LUA_NOREF;
+    Json evaluated;
 
 private:
     static void onTick(lua_State* L, int gc);
@@ -63,6 +82,7 @@ private:
 
     lua_State* state = nullptr;
     bool isSaved = false;
+    double startedAt = 0;
     int hostRef = LUA_NOREF;
     Recorder* currentRecorder = nullptr;
 };

@@ -3,6 +3,7 @@
 #include "modules/syntax.h"
 #include "platform/system.h"
 #include "vm/machine.h"
+#include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 
 namespace mohs
@@ -37,6 +38,8 @@ int await(lua_State* L)
         raise(L, failure->message);
     if (failure)
     {
+        if (machine.fakeTimersRef != LUA_NOREF && contains(failure->message, "wake"))
+            failure->message += "; fake timers are on, and only advancing them moves time";
         failure->origin = optionalText(L, 1).value_or("");
         machine.recorder().fail(std::move(*failure));
     }
@@ -124,6 +127,97 @@ int refuse(lua_State* L)
     return 0;
 }
 
+Module& moduleAt(lua_State* L)
+{
+    return Machine::of(L).modules.inProject(checkText(L, 1));
+}
+
+int handleOf(lua_State* L)
+{
+    lua_pushlightuserdata(L, &moduleAt(L));
+    return 1;
+}
+
+int scriptOf(lua_State* L)
+{
+    Place* place = Machine::of(L).modules.project.place.get();
+    pushInstance(
+        L,
+        place && Machine::of(L).modules.project.globals == Globals::Roblox ? place->instanceOf(moduleAt(L).path)
+                                                                           : nullptr
+    );
+    return 1;
+}
+
+int inject(lua_State* L)
+{
+    luaL_checktype(L, 2, LUA_TTABLE);
+    lua_getfenv(L, 1);
+    for (int at = 0; (at = lua_rawiter(L, 2, at)) >= 0;)
+        lua_rawset(L, -3);
+    return 0;
+}
+
+int globals(lua_State* L)
+{
+    Environments& environments = Machine::of(L).environments;
+    if (lua_toboolean(L, 1))
+        environments.stopCaching();
+    environments.pushShared(L);
+    return 1;
+}
+
+int useTimers(lua_State* L)
+{
+    int& ref = Machine::of(L).fakeTimersRef;
+    lua_unref(L, ref);
+    ref = lua_istable(L, 1) ? lua_ref(L, 1) : LUA_NOREF;
+    return 0;
+}
+
+int fireFrame(lua_State* L)
+{
+    World& world = Machine::of(L).world;
+    lua_pushboolean(L, world.hasFrameListeners());
+    if (lua_isnumber(L, 1) && lua_gettop(L) > 1)
+        for (bool isHeartbeat : {false, true})
+            world.fireFrame(L, lua_tonumber(L, 1), isHeartbeat);
+    return 1;
+}
+
+Json toJson(lua_State* L, int index, int depth)
+{
+    if (const Instance* instance = toInstance(L, index))
+    {
+        Strings names = instance->names();
+        return Json::Object{{"instance", Json::Array(names.begin(), names.end())}, {"file", instance->file}};
+    }
+    if (lua_type(L, index) == LUA_TSTRING)
+        return std::string(checkText(L, index));
+    if (lua_type(L, index) == LUA_TNUMBER)
+        return lua_tonumber(L, index);
+    if (!lua_istable(L, index) || depth == 0)
+        return lua_toboolean(L, index) != 0;
+
+    Json::Array items;
+    Json::Object members;
+    lua_rawcheckstack(L, 2);
+    for (int at = 0; (at = lua_rawiter(L, index, at)) >= 0; lua_pop(L, 2))
+    {
+        if (lua_type(L, -2) == LUA_TSTRING)
+            members.emplace_back(checkText(L, -2), toJson(L, lua_gettop(L), depth - 1));
+        else
+            items.push_back(toJson(L, lua_gettop(L), depth - 1));
+    }
+    return members.empty() ? Json(std::move(items)) : Json(std::move(members));
+}
+
+int give(lua_State* L)
+{
+    Machine::of(L).evaluated = toJson(L, 1, 3);
+    return 0;
+}
+
 } // namespace
 
 void pushRunnerHost(lua_State* L)
@@ -143,8 +237,24 @@ void pushRunnerHost(lua_State* L)
          {"snapshot", snapshot},
          {"skip", skip},
          {"focus", focus},
-         {"refuse", refuse}}
+         {"refuse", refuse},
+         {"handleOf", handleOf},
+         {"scriptOf", scriptOf},
+         {"inject", inject},
+         {"globals", globals},
+         {"useTimers", useTimers},
+         {"fireFrame", fireFrame},
+         {"give", give},
+         {"flushDeferred", [](lua_State* L) { return Machine::of(L).scheduler.runDeferred(L), 0; }},
+         {"mockModule", [](lua_State* L) { return Machine::of(L).loader.mock(L), 1; }},
+         {"swapModules", [](lua_State* L) { return Machine::of(L).loader.swapModules(L), 1; }}}
     );
+    Loader::pushRequireActual(L);
+    lua_setfield(L, -2, "requireActual");
+    lua_getglobal(L, "task");
+    lua_getfield(L, -1, "spawn");
+    lua_setfield(L, -3, "spawn");
+    lua_pop(L, 1);
 }
 
 } // namespace mohs

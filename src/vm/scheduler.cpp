@@ -142,17 +142,20 @@ bool Scheduler::step(lua_State* L)
 {
     while (!timers.empty() && !isWaiting(L, timers.front().wakeup))
         release(L, takeTimer().wakeup);
-    if (timers.empty() || std::isinf(timers.front().due))
+    bool hasFrames = wantsFrames();
+    if (!hasFrames && (timers.empty() || std::isinf(timers.front().due)))
         return false;
 
     realMark = catchUp();
-    double frame = std::max(logical + kFrameSeconds, timers.front().due);
+    double frame = std::max(logical + kFrameSeconds, hasFrames ? 0 : timers.front().due);
     skipped += frame - logical;
     logical = frame;
 
     // A timer set during this frame waits for the next, however short it is.
     double now = realMark;
     uint64_t firstNew = nextOrder;
+    if (hasFrames)
+        onFrame(L, false);
     std::vector<Timer> setMeanwhile;
     while (!timers.empty() && timers.front().due <= frame + kRounding && !shouldStop())
     {
@@ -172,6 +175,8 @@ bool Scheduler::step(lua_State* L)
         timers.push_back(timer);
         std::ranges::push_heap(timers, std::greater<>());
     }
+    if (wantsFrames() && !shouldStop())
+        onFrame(L, true);
     return true;
 }
 

@@ -25,6 +25,10 @@ public:
     /// Asked between threads, so that an endless chain of them can be stopped.
     std::function<bool()> shouldStop;
 
+    /// While something listens for frames, none is skipped. `onFrame` is called before and after the sleepers wake.
+    std::function<bool()> wantsFrames;
+    std::function<void(lua_State* L, bool isHeartbeat)> onFrame;
+
     /// Resumes `thread` at once with the `argumentCount` values on top of its stack.
     void resume(lua_State* running, lua_State* thread, int argumentCount) const;
 

@@ -1,6 +1,5 @@
 #include "vm/globals.h"
 
-#include "platform/system.h"
 #include "vm/machine.h"
 #include "vm/stack.h"
 
@@ -41,13 +40,13 @@ int collectGarbage(lua_State* L)
 
 int clock(lua_State* L)
 {
-    lua_pushnumber(L, Machine::of(L).clock());
+    lua_pushnumber(L, Machine::of(L).clock(L));
     return 1;
 }
 
 void pushWholeSeconds(lua_State* L)
 {
-    lua_pushnumber(L, std::floor(unixSeconds() + Machine::of(L).scheduler.skippedSeconds()));
+    lua_pushnumber(L, std::floor(Machine::of(L).unixTime(L)));
 }
 
 /// Runs the library's own function, which is the upvalue, on the present arguments.

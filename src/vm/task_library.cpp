@@ -53,7 +53,7 @@ int delay(lua_State* L)
 {
     double seconds = luaL_optnumber(L, 1, 0);
     toThread(L, 2);
-    Machine::of(L).scheduler.delay(L, 2, seconds);
+    Machine::of(L).delay(L, 2, seconds);
     lua_settop(L, 2);
     return 1;
 }
@@ -62,7 +62,7 @@ int wait(lua_State* L)
 {
     double seconds = luaL_optnumber(L, 1, 0);
     if (lua_isyieldable(L))
-        Machine::of(L).scheduler.sleep(L, seconds);
+        Machine::of(L).sleep(L, seconds);
     return lua_yield(L, 0);
 }
 

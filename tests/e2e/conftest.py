@@ -74,3 +74,32 @@ def page(browser):
     yield opened
     opened.close()
     assert problems == []
+
+
+def compile_suites(project):
+    done = subprocess.run(["node_modules/.bin/rbxtsc"], cwd=project.root, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture(scope="session")
+def compiled_example(tmp_path_factory):
+    """examples/typescript, installed and compiled outside the checkout."""
+    top = tmp_path_factory.mktemp("typescript")
+    for folder in ("examples/typescript", "packages/types"):
+        shutil.copytree(
+            REPOSITORY / folder, top / folder, ignore=shutil.ignore_patterns("node_modules", "out", "include")
+        )
+    example = Project(top / "examples/typescript")
+    subprocess.run(["npm", "ci", "--silent", "--prefer-offline", "--no-audit"], cwd=example.root, check=True)
+    compile_suites(example)
+    return example.root
+
+
+@pytest.fixture
+def typescript(compiled_example, tmp_path):
+    """A copy of that, whose packages are hard links, since they are many."""
+    shutil.copytree(compiled_example, tmp_path / "copy", ignore=shutil.ignore_patterns("node_modules"))
+    shutil.copytree(
+        compiled_example / "node_modules", tmp_path / "copy/node_modules", symlinks=True, copy_function=os.link
+    )
+    return Project(tmp_path / "copy")

@@ -1,0 +1,174 @@
+#include "plan/jest_config.h"
+
+#include "platform/path.h"
+
+#include <regex>
+
+namespace mohs
+{
+
+namespace
+{
+
+constexpr std::array<std::string_view, 5> kRunnerKeys = {
+    "testTimeout", "clearMocks", "resetMocks", "restoreMocks", "resetModules"
+};
+constexpr std::array<std::string_view, 8> kPlanKeys = {
+    "testMatch",
+    "testRegex",
+    "testPathIgnorePatterns",
+    "rootDir",
+    "roots",
+    "projects",
+    "setupFiles",
+    "setupFilesAfterEnv"
+};
+
+/// Rewrites micromatch's groups, such as `?(a|b)`, as braces. Repetition is read as one occurrence.
+Result<Glob> parseJestGlob(std::string_view pattern)
+{
+    std::string plain;
+    int depth = 0;
+    for (size_t at = 0; at < pattern.size(); ++at)
+    {
+        std::string_view pair = pattern.substr(at, 2);
+        if (pair == "!(")
+            return fail("Mohs has no !(...) groups");
+        if (pair == "?(" || pair == "*(" || pair == "+(" || pair == "@(" || pair[0] == '(')
+        {
+            plain += pair[0] == '?' || pair[0] == '*' ? "{," : "{";
+            at += pair[0] == '(' ? 0 : 1;
+            ++depth;
+        }
+        else if (depth > 0 && (pair[0] == '|' || pair[0] == ')'))
+        {
+            plain += pair[0] == '|' ? ',' : '}';
+            depth -= pair[0] == ')' ? 1 : 0;
+        }
+        else
+            plain += pair[0];
+    }
+    return Glob::parse(replaceAll(plain, "<rootDir>", "**"));
+}
+
+Strings oneOrMany(const Json& value)
+{
+    return value.string() ? Strings{value.text()} : value.texts();
+}
+
+} // namespace
+
+bool isJestConfig(std::string_view file)
+{
+    return file.ends_with("jest.config.lua") || file.ends_with("jest.config.luau")
+               ? path::name(file).starts_with("jest.config.")
+               : false;
+}
+
+Result<> JestConfig::readPatterns(const Json& settings)
+{
+    Strings globs = oneOrMany(settings["testMatch"]);
+    if (globs.empty() && oneOrMany(settings["testRegex"]).empty())
+        globs = {"**/__tests__/**/*", "**/?(*.)+(spec|test)"};
+    for (const std::string& text : globs)
+    {
+        Result<Glob> glob = parseJestGlob(std::string_view(text).substr(text.starts_with('!') ? 1 : 0));
+        if (!glob)
+            return fail("{}: testMatch has a bad glob \"{}\": {}", file, text, glob.error().message);
+        patterns.emplace_back(
+            [glob = std::move(*glob)](const std::string& path) { return glob.matches(path); }, text.starts_with('!')
+        );
+    }
+
+    for (auto [key, takesBack] : {std::pair("testRegex", false), {"testPathIgnorePatterns", true}})
+    {
+        for (const std::string& text : oneOrMany(settings[key]))
+        {
+            try
+            {
+                std::regex regex(replaceAll(text, "<rootDir>", ""));
+                patterns.emplace_back(
+                    [regex](const std::string& path) { return std::regex_search('/' + path, regex); }, takesBack
+                );
+            }
+            catch (const std::regex_error& error)
+            {
+                return fail("{}: {} has a bad pattern \"{}\": {}", file, key, text, error.what());
+            }
+        }
+    }
+    return {};
+}
+
+Result<JestConfig> JestConfig::make(Project& project, const std::string& file, const Json& settings, Strings& warnings)
+{
+    JestConfig config;
+    config.project = &project;
+    config.file = file;
+    config.delegates = !settings["projects"].items().empty();
+    MOHS_CHECK(config.readPatterns(settings));
+
+    for (const Json& root : settings["roots"].array() ? settings["roots"].items() : Json::Array{settings["rootDir"]})
+        if (root["instance"].array())
+            config.roots.push_back(join(root["instance"].texts(), "/"));
+    const Instance* own = project.place ? project.place->instanceOf(project.absolute(file)) : nullptr;
+    if (config.roots.empty() && own && own->parent && own->isWithin(project.place->game()))
+        config.roots.push_back(join(own->parent->names(), "/"));
+
+    for (const char* key : {"setupFiles", "setupFilesAfterEnv"})
+    {
+        for (const Json& module : settings[key].items())
+        {
+            if (module["file"].text().empty())
+                return fail("{}: each entry of {} must be a ModuleScript of the project", file, key);
+            config.setupFiles.push_back(project.relative(module["file"].text()));
+        }
+    }
+
+    Strings unused;
+    for (const auto& [key, value] : settings.members())
+    {
+        if (std::ranges::find(kRunnerKeys, key) != kRunnerKeys.end())
+            config.runnerSettings.emplace_back(key, value);
+        else if (std::ranges::find(kPlanKeys, key) == kPlanKeys.end())
+            unused.push_back(key);
+    }
+    std::ranges::sort(unused);
+    if (!unused.empty())
+        warnings.push_back(format("{} has settings that Mohs does not use: {}", file, join(unused, ", ")));
+    return config;
+}
+
+std::string JestConfig::placePath(const std::string& spec) const
+{
+    const Instance* instance = project->place ? project->place->instanceOf(project->absolute(spec)) : nullptr;
+    return instance && instance->isModule() ? join(instance->names(), "/") : spec.substr(0, spec.rfind('.'));
+}
+
+bool JestConfig::governs(const std::string& spec) const
+{
+    if (delegates)
+        return false;
+    if (roots.empty())
+        return path::parent(file).empty() || path::isWithin(spec, path::parent(file));
+    std::string path = placePath(spec);
+    return std::ranges::any_of(
+        roots, [&](const std::string& root) { return root.empty() || path::isWithin(path, root); }
+    );
+}
+
+bool JestConfig::selects(const std::string& spec) const
+{
+    if (contains(spec, "__snapshots__/") || isJestConfig(spec))
+        return false;
+
+    // Jest Lua matches paths in the place, and its newer releases also those on disk.
+    std::string path = placePath(spec);
+    bool isSelected = !patterns.empty() && patterns[0].second;
+    for (const auto& [matches, takesBack] : patterns)
+        if (matches(path) || matches(spec))
+            isSelected = !takesBack;
+    return isSelected;
+}
+
+} // namespace mohs

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "project/rojo.h"
+
+#include <mutex>
+
+namespace mohs
+{
+
+/// The tree that `script` and `game` navigate. It does not change once made, so any thread may read it.
+class Place
+{
+public:
+    /// From `projectFile` if given, else from the root's Rojo project that maps the most of `specs`, else from the
+    /// folders. All paths are absolute.
+    static Result<std::unique_ptr<Place>> make(
+        FileTree& files, const std::string& root, const std::string& projectFile, const Strings& specs
+    );
+
+    Place(FileTree& files, const std::string& root);
+
+    [[nodiscard]] const Instance& game() const { return *dataModel; }
+    /// The project's own top, which for a model is not the DataModel. Null without a project.
+    [[nodiscard]] const Instance* projectRoot() const { return top; }
+
+    /// The instance that a file becomes. A file that the project leaves out has one in a tree of the folders.
+    const Instance* instanceOf(std::string_view file);
+
+private:
+    Result<> buildProject(const std::string& file);
+    Result<> mountModel(Instance& model);
+    void buildFolders();
+    [[nodiscard]] size_t countMapped(const Strings& files) const;
+
+    FileTree& files;
+    std::string root;
+    RojoBuilder builder;
+    const Instance* dataModel = nullptr;
+    const Instance* top = nullptr;
+    StringMap<const Instance*> byFile;
+
+    std::once_flag foldersBuilt;
+    RojoBuilder folderBuilder;
+    StringMap<const Instance*> byUnmappedFile;
+};
+
+bool isRojoProject(std::string_view name);
+
+} // namespace mohs

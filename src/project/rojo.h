@@ -1,0 +1,75 @@
+#pragma once
+
+#include "project/file_tree.h"
+#include "project/glob.h"
+#include "project/instance.h"
+
+#include <deque>
+
+namespace mohs
+{
+
+/// Builds instances from project files and folders by Rojo's rules, and owns them. Unlike Rojo, it accepts a `$path`
+/// that does not exist, as in a fresh clone.
+class RojoBuilder
+{
+public:
+    /// Messages give paths relative to `root`.
+    RojoBuilder(FileTree& files, std::string root);
+
+    Result<Instance*> buildProject(const std::string& file);
+    /// The folder's entries, whatever project file it holds. Hidden ones, and npm's own packages, are left out.
+    Result<Instance*> buildFolder(const std::string& folder);
+
+    Instance& make(std::string name, std::string className);
+    static void adopt(Instance& parent, Instance& child);
+
+    std::deque<Instance> instances;
+
+private:
+    struct SyncRule
+    {
+        Glob pattern;
+        std::optional<Glob> exclude;
+        std::string use;
+        std::string suffix;
+    };
+
+    /// What the enclosing projects say about the files beneath them.
+    struct Context
+    {
+        struct Ignore
+        {
+            std::string base;
+            Glob glob;
+            bool isNegated;
+        };
+
+        std::vector<Ignore> ignores;
+        std::vector<SyncRule> syncRules;
+        std::string projectFolder;
+        bool hasLegacyScripts = true;
+        bool isBareFolder = false;
+        int depth = 0;
+
+        [[nodiscard]] bool isIgnored(const std::string& path) const;
+    };
+
+    Result<Json> readJson(const std::string& file) const;
+    Result<Instance*> project(const std::string& file, Context context);
+    Result<> readRules(const Json& project, const std::string& file, Context& context) const;
+    Result<Instance*> node(
+        const Json& description, const std::string& name, std::string_view parentClass, const Context& context
+    );
+    Result<Instance*> entry(const std::string& path, FileKind kind, const Context& context);
+    Result<Instance*> folder(const std::string& path, Context context);
+    Result<Instance*> file(const std::string& path, const Context& context);
+    Result<Instance*> fileAs(const std::string& path, std::string name, std::string_view use, const Context& context);
+    Instance& model(const Json& description, std::string name);
+    Result<> applyMeta(Instance& instance, std::string_view folder, const std::string& stem, bool maySetClass);
+
+    FileTree& files;
+    std::string root;
+};
+
+} // namespace mohs

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "modules/module_cache.h"
+
+#include <lua.h>
+
+namespace mohs
+{
+
+/// The globals that a VM's modules see.
+///
+/// Luau caches library functions in a "safe" environment, which is much faster, and wrong once a test replaces one.
+/// So the user's environments stay safe until a module is loaded that might do so. The framework has a frozen copy of
+/// the globals, which no test can disturb. Under Roblox's globals each module also has a table of its own, with
+/// `script`.
+class Environments
+{
+public:
+    explicit Environments(Project& project);
+
+    /// Takes the framework's copy of the globals as they now are.
+    void install(lua_State* L);
+
+    /// A thread whose globals are the module's. Luau caches a chunk's globals from those of the thread that loads it.
+    lua_State* loaderFor(const Module& module);
+
+    /// Gives up the cached globals if code with these facts could make them wrong.
+    void admit(const SourceFacts& facts);
+    void stopCaching();
+
+    /// Pushes the globals that the user's modules share.
+    void pushShared(lua_State* L) const;
+
+    void restore() { isCaching = true; }
+
+private:
+    Project& project;
+    lua_State* frameworkThread = nullptr;
+    /// Its stack holds the shared globals, the metatable that leads to them, and the list of modules' own tables.
+    lua_State* userThread = nullptr;
+    bool isCaching = true;
+};
+
+} // namespace mohs

@@ -1,0 +1,102 @@
+#include "vm/roblox/roblox.h"
+
+#include "vm/random_stream.h"
+#include "vm/stack.h"
+
+#include <lstate.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mohs
+{
+
+namespace
+{
+
+RandomStream& self(lua_State* L)
+{
+    return *static_cast<RandomStream*>(luaL_checkudatatagged(L, 1, RandomTag));
+}
+
+void push(lua_State* L, RandomStream stream)
+{
+    *static_cast<RandomStream*>(lua_newuserdatataggedwithmetatable(L, sizeof(RandomStream), RandomTag)) = stream;
+}
+
+int64_t checkWhole(lua_State* L, int index)
+{
+    constexpr double kLargestExact = 9007199254740991;
+    double number = luaL_checknumber(L, index);
+    return std::abs(number) <= kLargestExact ? static_cast<int64_t>(number) : 0;
+}
+
+int make(lua_State* L)
+{
+    // Without a seed it draws one from math.random's stream, so that seeding the VM seeds everything.
+    RandomStream entropy{L->global->rngstate};
+    uint64_t seed = lua_isnoneornil(L, 1) ? entropy.next64() : static_cast<uint64_t>(checkWhole(L, 1));
+    L->global->rngstate = entropy.state;
+    pushRandom(L, seed);
+    return 1;
+}
+
+int nextInteger(lua_State* L)
+{
+    auto [low, high] = std::minmax({checkWhole(L, 2), checkWhole(L, 3)});
+    lua_pushnumber(
+        L, static_cast<double>(low + static_cast<int64_t>(self(L).below(static_cast<uint64_t>(high - low) + 1)))
+    );
+    return 1;
+}
+
+int nextNumber(lua_State* L)
+{
+    double low = lua_isnoneornil(L, 2) ? 0 : luaL_checknumber(L, 2);
+    double high = lua_isnoneornil(L, 2) ? 1 : luaL_checknumber(L, 3);
+    lua_pushnumber(L, low + ((high - low) * self(L).unit()));
+    return 1;
+}
+
+int shuffle(lua_State* L)
+{
+    luaL_checktype(L, 2, LUA_TTABLE);
+    for (int last = lua_objlen(L, 2); last > 1; --last)
+    {
+        int other = static_cast<int>(self(L).below(static_cast<uint64_t>(last))) + 1;
+        lua_rawgeti(L, 2, last);
+        lua_rawgeti(L, 2, other);
+        lua_rawseti(L, 2, last);
+        lua_rawseti(L, 2, other);
+    }
+    return 0;
+}
+
+} // namespace
+
+void pushRandom(lua_State* L, uint64_t seed)
+{
+    push(L, RandomStream::seeded(seed));
+}
+
+void openRandom(lua_State* L)
+{
+    beginType(L, "Random");
+    lua_newtable(L);
+    setFunctions(
+        L,
+        {{"NextInteger", nextInteger},
+         {"NextNumber", nextNumber},
+         {"Shuffle", shuffle},
+         {"Clone", [](lua_State* L) { return push(L, self(L)), 1; }},
+         {"NextUnitVector", [](lua_State* L) -> int { touchEngine(L, "Random:NextUnitVector"); }}}
+    );
+    lua_setfield(L, -2, "__index");
+    finishType(L, RandomTag);
+
+    lua_newtable(L);
+    setFunctions(L, {{"new", make}});
+    lua_setglobal(L, "Random");
+}
+
+} // namespace mohs
