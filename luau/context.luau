@@ -30,6 +30,11 @@ function context.callerLine(session: types.Session): number
 		elseif not source then
 			break
 		end
+		local lineOf = session.host.lineOf
+		local mapped = lineOf and lineOf(source, line)
+		if mapped then
+			return mapped
+		end
 	end
 	return 0
 end

@@ -12,7 +12,15 @@ function throwing.messageOf(raised: any): string
 	local rest = string.match(message, "^[^\n:]+:%d+: (.*)") or string.match(message, "^%a:[^\n:]+:%d+: (.*)")
 	local source = rest and string.sub(message, 1, #message - #rest)
 	-- Only a path has spaces in it; other text before a number is the message's own.
-	while rest and source and (string.find(source, "%.luau?:%d+: $") or not string.find(source, " .")) do
+	while
+		rest
+		and source
+		and (
+			string.find(source, "%.luau?:%d+: $")
+			or string.find(source, "%.mohs[/\\]")
+			or not string.find(source, " .")
+		)
+	do
 		message = rest
 		source, rest = string.match(message, "^([^%s:]+:%d+: )(.*)")
 	end

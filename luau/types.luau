@@ -65,6 +65,8 @@ export type Host = {
 	useTimers: (timers: FakeTimers?) -> (),
 	-- Returns whether anything listens for frames, and fires one of this length if it is given.
 	fireFrame: (seconds: number?) -> boolean,
+	-- For a host whose chunks are not files: the line of the spec that a frame is at, if it is in the spec.
+	lineOf: ((source: string, line: number) -> number?)?,
 	-- Hands over the module's value, under `evaluateOnly`.
 	give: (value: any) -> (),
 }

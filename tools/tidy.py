@@ -47,7 +47,9 @@ def main() -> int:
         stamp = cache / fingerprint(file, commands[file], version)
         if stamp.exists():
             return True
-        command = [TIDY, "--quiet", "-p", str(build), "--extra-arg=-Wno-unknown-warning-option", str(file)]
+        # The standard library itself uses a deprecated function, in `stable_sort`.
+        quiet = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-deprecated-declarations"]
+        command = [TIDY, *quiet, "-p", str(build), str(file)]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode == 0:
             stamp.touch()

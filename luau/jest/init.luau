@@ -37,7 +37,7 @@ local function inverted(body: Callback): Callback
 	return function()
 		local passed = pcall(function()
 			local result = body()
-			assert(not promise.is(result) or promise.settle(result))
+			assert(not promise.is(result) or promise.settle(result), "rejected")
 		end)
 		if passed then
 			failure.raise("the test is marked as failing, and passed; remove the mark")

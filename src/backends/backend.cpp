@@ -1,5 +1,6 @@
 #include "backends/backend.h"
 
+#include "modules/syntax.h"
 #include "platform/hash.h"
 #include "platform/system.h"
 #include "platform/thread.h"
@@ -11,13 +12,99 @@ namespace mohs
 namespace
 {
 
+Result<> runOnBackend(const Job& job)
+{
+    switch (job.suite.backend)
+    {
+    case BackendKind::Native:
+        return runNative(job);
+    case BackendKind::Cloud:
+        return runCloud(job);
+    case BackendKind::Studio:
+        return runStudio(job);
+    case BackendKind::Gargantuan:
+        return runGargantuan(job);
+    default:
+        return runScriptRuntime(job);
+    }
+}
+
+/// Runs the suite natively, and then again in the engine those files in which a test needs it.
+Result<> runWithFallback(const Job& job)
+{
+    std::mutex mutex;
+    std::map<size_t, FileResult> held;
+    Job native = job;
+    native.deliver = [&](size_t position, FileResult file)
+    {
+        std::unique_lock lock(mutex);
+        if (std::ranges::any_of(file.tests, &TestResult::needsEngine))
+        {
+            held.emplace(position, std::move(file));
+            return;
+        }
+        lock.unlock();
+        job.deliver(position, std::move(file));
+    };
+    Result<> outcome = runNative(native);
+
+    PlannedSuite again{job.suite.name, *job.suite.fallback, job.suite.isolation, job.suite.place, {}, {}};
+    // A launch of Studio for each file would take minutes.
+    if (again.backend == BackendKind::Studio && again.isolation == Isolation::File)
+        again.isolation = Isolation::Modules;
+    std::vector<size_t> positions;
+    for (const auto& [position, file] : held)
+    {
+        positions.push_back(position);
+        again.files.push_back(job.suite.files[position]);
+    }
+
+    auto deliver = [&](size_t index, FileResult file)
+    {
+        held.erase(positions[index]);
+        job.deliver(positions[index], std::move(file));
+    };
+    if (outcome && !held.empty() && !job.isStopping())
+    {
+        job.note(format(
+            "Ran again on the {} backend: {} that needed the engine.",
+            nameOf(again.backend),
+            counted(held.size(), "file")
+        ));
+        outcome = runOnBackend(
+            {job.modules,
+             again,
+             job.settings,
+             deliver,
+             job.isStopping,
+             job.deliverCoverage,
+             job.deliverUnmeasured,
+             job.note}
+        );
+    }
+    for (auto& [position, file] : held)
+        job.deliver(position, std::move(file));
+    return outcome;
+}
+
 Result<> runJob(const Job& job)
 {
-    if (job.suite.backend == BackendKind::Native)
-        return runNative(job);
-    return fail(
-        "the suite \"{}\" needs the {} backend, which Mohs does not have yet", job.suite.name, nameOf(job.suite.backend)
-    );
+    bool fallsBack = job.suite.backend == BackendKind::Native && job.suite.fallback && !job.settings.skipEngineTests;
+    return fallsBack && !job.settings.listOnly ? runWithFallback(job) : runOnBackend(job);
+}
+
+void locateUnfinishedExpects(ModuleCache& modules, FileResult& file)
+{
+    for (TestResult& test : file.tests)
+    {
+        for (Failure& failure : test.failures)
+        {
+            if (!failure.isUnfinishedExpect)
+                continue;
+            std::string source = modules.sourceOf(modules.inProject(file.path)).value_or("");
+            failure.location = {file.path, findUnfinishedExpect(source, test.line).value_or(test.line)};
+        }
+    }
 }
 
 /// Loads every native file without running it, to learn whether any has a `.only`.
@@ -32,7 +119,7 @@ bool hasFocusAnywhere(ModuleCache& modules, const Plan& plan, RunSettings settin
     };
     for (const PlannedSuite& suite : plan.suites)
         if (suite.backend == BackendKind::Native)
-            std::ignore = runNative({modules, suite, settings, look, [&] { return found || wasInterrupted(); }, {}});
+            std::ignore = runNative({modules, suite, settings, look, [&] { return found || wasInterrupted(); }});
     return found;
 }
 
@@ -86,6 +173,7 @@ void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Snaps
             const PlannedFile& planned = suite.files[position];
             file.order = planned.order;
             file.repetition = planned.repetition;
+            locateUnfinishedExpects(modules, file);
             if (settings.skipEngineTests)
                 file.skipEngineTests();
             bool stoppedEarly = wasInterrupted() || (settings.bail && file.counts().failed > 0);
@@ -93,9 +181,13 @@ void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Snaps
                 snapshots.judge(file, !settings.filter && planned.lines.empty() && !stoppedEarly);
             run.accept(position, std::move(file));
         };
-        Job job{modules, suite, settings, deliver, std::bind_front(&Run::isStopping, &run), {}};
+        Job job{modules, suite, settings, deliver, std::bind_front(&Run::isStopping, &run)};
+        job.note = std::bind_front(&Run::addNote, &run);
         if (run.summary.coverage)
+        {
             job.deliverCoverage = std::bind_front(&Run::addCoverage, &run);
+            job.deliverUnmeasured = std::bind_front(&Run::addUnmeasured, &run);
+        }
 
         run.startSuite(suite.name, std::string(nameOf(suite.backend)), suite.files.size());
         run.finishSuite(runJob(job));
@@ -109,7 +201,7 @@ void addUnloadedFiles(
     Coverage& coverage = *run.summary.coverage;
     Strings counted;
     for (const std::string& name : modules.measured)
-        if (!coverage.files.contains(name))
+        if (!coverage.files.contains(name) && !coverage.unmeasured.contains(name))
             (counts(name) ? counted : coverage.unloaded).push_back(name);
 
     Strings problems(counted.size());

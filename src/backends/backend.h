@@ -27,6 +27,9 @@ struct RunSettings
     /// Some file has a `.only`, and focus is global.
     bool focusElsewhere = false;
     std::optional<uint32_t> shuffleSeed;
+    std::optional<int64_t> placeVersion;
+    /// Cloud tasks take whatever version is newest.
+    bool published = false;
 };
 
 /// One suite, handed to a backend.
@@ -42,6 +45,8 @@ struct Job
     std::function<bool()> isStopping;
     /// Takes the hits of a measured file, from any thread and as often as there are some.
     std::function<void(const std::string& path, const FileCoverage&)> deliverCoverage;
+    std::function<void(const std::string& path)> deliverUnmeasured;
+    std::function<void(std::string)> note;
 
     /// The runner's `Options` for one file, as `luau/types.luau` describes them.
     [[nodiscard]] Json runnerOptions(const PlannedFile& file) const;
@@ -49,6 +54,11 @@ struct Job
 
 /// A backend delivers a result for every file, or fails with the reason why it could not.
 Result<> runNative(const Job& job);
+/// Lune or Lute.
+Result<> runScriptRuntime(const Job& job);
+Result<> runCloud(const Job& job);
+Result<> runStudio(const Job& job);
+Result<> runGargantuan(const Job& job);
 
 /// The value of a module, such as a `jest.config`, as data.
 Result<Json> evaluateNatively(ModuleCache& modules, const std::string& path);

@@ -14,7 +14,7 @@ Result<> runNative(const Job& job)
     MachineSettings settings{
         .isolation = job.suite.isolation,
         .memoryMb = job.settings.memoryMb,
-        .rules = {job.settings.allowStrayErrors, job.settings.skipEngineTests},
+        .rules = {job.settings.allowStrayErrors, job.settings.skipEngineTests || job.suite.fallback},
         .runsManyFiles = files.size() > workers,
     };
 

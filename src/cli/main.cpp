@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "platform/files.h"
+#include "platform/secrets.h"
 #include "platform/system.h"
 
 #include <exception>
@@ -15,6 +16,7 @@ int dispatch(int argc, const char* const* argv)
 {
     double startedAt = monotonicSeconds();
     catchInterrupts();
+    takeKeysFromEnvironment();
     Result<Options> options = parseOptions(argc, argv);
     if (!options)
         return refuse({format("{}\n`mohs --help` lists the flags.", options.error().message)});

@@ -171,6 +171,13 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     report.toggle("-v,--verbose", options.verbose, "Show every test and its output");
     report.toggle("--no-color", options.noColor, "Plain text, as NO_COLOR also asks");
 
+    Flags cloud(app, "Roblox places");
+    cloud.text("--place", "NAME", options.place, "Use [places.NAME]");
+    cloud.text("--environment", "NAME", options.environment, "Use the places of [environments.NAME]");
+    cloud.count("--place-version", options.placeVersion, INT32_MAX, "Run on this saved version; also --version N");
+    cloud.toggle("--published", options.published, "Run on the newest version, with --isolation run");
+    cloud.text("--runner", "PATH", options.runner, "Ignored: the runner travels with each task");
+
     Flags coverage(app, "Coverage");
     coverage.toggle("--coverage", options.coverage, "Measure lines and functions");
     coverage.value(
@@ -218,12 +225,26 @@ Result<> takeArguments(const CLI::App& app, Options& options)
     return {};
 }
 
+/// Last first, as CLI11 takes them. `--version` asks for ours, unless a number follows it.
+Strings reversedArguments(int argc, const char* const* argv)
+{
+    Strings arguments(argv + 1, argv + argc);
+    for (size_t i = 0; i < arguments.size(); ++i)
+        if (arguments[i].starts_with("--version=") ||
+            (arguments[i] == "--version" && i + 1 < arguments.size() && parseInteger(arguments[i + 1])))
+            arguments[i].insert(2, "place-");
+    std::ranges::reverse(arguments);
+    return arguments;
+}
+
 Result<> checkCombination(const Options& options)
 {
     if (options.cloud && options.backend.value_or(BackendKind::Cloud) != BackendKind::Cloud)
         return fail("--cloud and --backend ask for different backends; give one of them");
     if (options.watch && (options.changed || options.shard || options.command != Command::Run))
         return fail("--watch goes with `mohs run` alone, and not with --changed or --shard");
+    if (options.published && options.placeVersion)
+        return fail("--published and --version ask for different versions of the place; give one of them");
     if (options.timings && !options.shard)
         return fail("--timings balances shards, so it needs --shard");
     if (options.seed && !options.shuffle)
@@ -244,7 +265,7 @@ Result<Options> parseOptions(int argc, const char* const* argv)
     declareFlags(app, options, shorthands);
     try
     {
-        app.parse(argc, argv);
+        app.parse(reversedArguments(argc, argv));
     }
     catch (const CLI::CallForHelp&)
     {

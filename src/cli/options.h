@@ -48,6 +48,11 @@ struct Options
     std::optional<unsigned> workers;
     std::optional<unsigned> timeoutMs;
     bool cloud = false;
+    std::optional<unsigned> placeVersion;
+    bool published = false;
+    std::optional<std::string> place;
+    std::optional<std::string> environment;
+    std::optional<std::string> runner;
     bool bail = false;
     bool allowFocused = false;
     bool forbidOnly = false;

@@ -110,6 +110,8 @@ private:
         planned = workspace->makePlan();
         workspace->plan.keepIf([](const PlannedSuite& suite, const PlannedFile& /*file*/)
                                { return !runsInEngine(suite.backend); });
+        for (PlannedSuite& suite : workspace->plan.suites)
+            suite.fallback.reset();
         workspace->graph.forgetEdges();
         coverPlan(workspace->graph, workspace->modules, workspace->plan);
 

@@ -32,10 +32,36 @@ RunSettings settingsFor(const Options& options, const Config& config)
         .allowFocused = (options.allowFocused || options.watch) && !options.forbidOnly,
         .bail = options.bail,
         .listOnly = options.command == Command::List,
+        .placeVersion = options.placeVersion,
+        .published = options.published,
     };
     if (options.shuffle)
         settings.shuffleSeed = options.seed ? *options.seed : (std::random_device{}() % 999999) + 1;
     return settings;
+}
+
+/// Only the native backend can look into every file before it runs any.
+Result<> checkFocusIsGlobal(const Plan& plan)
+{
+    for (const PlannedSuite& suite : plan.suites)
+        if (suite.backend != BackendKind::Native && suite.isolation != Isolation::Run && plan.fileCount() > 1)
+            return fail(
+                "--allow-focused needs --isolation run on the {} backend, so that one host sees every .only",
+                nameOf(suite.backend)
+            );
+    return {};
+}
+
+void leaveOutEngineSuites(Plan& plan, Summary& summary)
+{
+    for (const PlannedSuite& suite : plan.suites)
+        if (runsInEngine(suite.backend))
+            summary.notes.push_back(format(
+                "Not listed: {} of the suite \"{}\", which only an engine can load.",
+                counted(suite.files.size(), "file"),
+                suite.name
+            ));
+    plan.keepIf([](const PlannedSuite& suite, const PlannedFile& /*file*/) { return !runsInEngine(suite.backend); });
 }
 
 Result<Timings> readTimings(const std::string& folder, const std::optional<std::string>& name)
@@ -66,6 +92,8 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
     , workers(workersFor(options, project->config))
 {
     modules.staysWarm = options.watch;
+    placeEnvironment = options.environment;
+    placeName = options.place;
     if (options.rojoProject)
     {
         rojoProject = path::resolve(selection.folder, *options.rojoProject);
@@ -83,14 +111,18 @@ Result<Inventory> Workspace::takeInventory()
     if (measuresCoverage)
         modules.measured = measurableFiles(project->config, inventory.files);
 
-    if (project->globals == Globals::Roblox)
+    PlaceConfig place = selection.place;
+    place.inherit(project->config.place);
+    for (const SuiteConfig& suite : project->config.suites)
+        place.inherit(suite.place);
+    if (project->globals == Globals::Roblox || !place.rojo.empty())
     {
         std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob});
         for (const SuiteConfig& suite : project->config.suites)
             globs.insert(globs.end(), suite.include.begin(), suite.include.end());
         Strings specs = inventory.files;
         std::erase_if(specs, [&](const std::string& file) { return !matchesAny(globs, file); });
-        MOHS_CHECK(project->mapPlace(rojoProject, specs));
+        MOHS_CHECK(project->mapPlace(place.rojo.empty() ? "" : project->absolute(place.rojo), specs));
     }
 
     warnings = project->config.warnings;
@@ -108,7 +140,10 @@ Result<> Workspace::makePlan()
 {
     plan = {};
     MOHS_CHECK(project->loadDotEnv());
-    selection.isContinuousIntegration = isContinuousIntegration();
+    selection.isContinuousIntegration = project->isContinuousIntegration();
+    MOHS_TRY(selection.place, choosePlace(project->config, placeEnvironment, placeName));
+    if (!rojoProject.empty())
+        selection.place.rojo = rojoProject;
     MOHS_TRY(Inventory inventory, takeInventory());
 
     snapshotSpecs.clear();
@@ -156,6 +191,12 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     summary.notes = part.notes;
     summary.warnings = warnings;
     RunSettings settings = settingsFor(options, project->config);
+    if (options.runner)
+        summary.notes.emplace_back("--runner is not needed: the runner travels with each task.");
+    if (settings.listOnly)
+        leaveOutEngineSuites(part, summary);
+    else if (options.allowFocused)
+        MOHS_CHECK(checkFocusIsGlobal(part));
     MOHS_TRY(std::optional<ShardInfo> shard, takeShard(part, options));
     MOHS_CHECK(arrangeFiles(part, options.repeat.value_or(1), settings.shuffleSeed));
     if (settings.shuffleSeed)
@@ -176,7 +217,8 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     if (measuresCoverage)
         finishCoverage(changes, run);
 
-    if (summary.tests.total() > 0 || summary.exitCode() != 0 || wasInterrupted())
+    if (summary.tests.total() > 0 || summary.exitCode() != 0 || wasInterrupted() ||
+        (settings.listOnly && part.suites.empty()))
         return {};
     if (shard || changes)
     {

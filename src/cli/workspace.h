@@ -32,6 +32,8 @@ private:
 
     Selection selection;
     std::string rojoProject;
+    std::optional<std::string> placeEnvironment;
+    std::optional<std::string> placeName;
     Strings warnings;
     bool measuresCoverage;
     unsigned workers;

@@ -46,6 +46,7 @@ RequireGraph::Node RequireGraph::read(Module& module) const
 
     SourceFacts facts = modules.factsOf(module);
     node.mayLoadAnything = facts.computesRequests;
+    facts.requests.insert(facts.requests.end(), facts.possibleRequests.begin(), facts.possibleRequests.end());
     for (const std::string& request : facts.requests)
     {
         node.mayReadAnything |= runtimeProviding(request).has_value();

@@ -21,6 +21,11 @@ bool isLibraryName(std::string_view name)
     return std::ranges::find(kLibraries, name) != kLibraries.end();
 }
 
+bool namesAModule(std::string_view function)
+{
+    return function == "mock" || function == "doMock" || function == "unmock" || function == "requireActual";
+}
+
 bool isGlobal(const AstExpr* expression, const char* name)
 {
     const auto* global = expression->as<AstExprGlobal>();
@@ -69,6 +74,12 @@ public:
             call->args.data[0]->visit(this);
             return false;
         }
+        const auto* field = call->func->as<AstExprIndexName>();
+        if (text && field && namesAModule(field->index.value))
+            facts.possibleRequests.emplace_back(text->value.data, text->value.size);
+        if (call->args.size == 2 && isGlobal(call->func, "pcall") && isGlobal(call->args.data[0], "require"))
+            if (const auto* path = call->args.data[1]->as<AstExprConstantString>())
+                facts.possibleRequests.emplace_back(path->value.data, path->value.size);
         // The metatable of a string leads to the string library.
         facts.mayChangeLibraries |= text && isGlobal(call->func, "getmetatable");
         return true;
@@ -131,12 +142,21 @@ SourceFacts gatherFacts(AstStatBlock& root)
     if (finder.required.empty())
         return std::move(finder.facts);
 
-    for (std::optional<InstanceRoute>& route : traceRoutes(root, finder.required))
+    SourceFacts& facts = finder.facts;
+    std::vector<std::optional<InstanceRoute>> routes = traceRoutes(root, finder.required);
+    for (size_t i = routes.size(); i-- > 0;)
     {
-        if (route)
-            finder.facts.routes.push_back(std::move(*route));
-        else
-            finder.facts.computesRequests = true;
+        if (routes[i])
+        {
+            facts.routes.push_back(std::move(*routes[i]));
+            continue;
+        }
+        const AstExpr* argument = finder.required[i];
+        const auto* binary = argument->as<AstExprBinary>();
+        facts.computesRequests = true;
+        facts.computedRequestLine = static_cast<int>(argument->location.begin.line) + 1;
+        if (argument->is<AstExprInterpString>() || (binary && binary->op == AstExprBinary::Concat))
+            facts.builtRequestLine = facts.computedRequestLine;
     }
     return std::move(finder.facts);
 }

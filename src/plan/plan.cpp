@@ -133,8 +133,10 @@ private:
         PlannedSuite planned{
             .name = suite.name,
             .backend = forced.value_or(suite.backend.value_or(project.config.backend)),
-            .place = suite.place,
+            .place = selection.place,
+            .fallback = suite.fallback ? suite.fallback : project.config.fallback,
         };
+        planned.place.inherit(suite.place);
         planned.place.inherit(project.config.place);
         bool ownHostPerFile = planned.backend == BackendKind::Native || planned.backend == BackendKind::Cloud;
         planned.isolation = selection.isolation.value_or(suite.isolation.value_or(

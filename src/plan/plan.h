@@ -19,6 +19,8 @@ struct Selection
     std::optional<BackendKind> backend;
     std::optional<Isolation> isolation;
     bool cloud = false;
+    /// What the flags say of the place, which beats the configuration.
+    PlaceConfig place;
     bool isContinuousIntegration = false;
 };
 
@@ -57,6 +59,7 @@ struct PlannedSuite
     Isolation isolation = Isolation::File;
     PlaceConfig place;
     std::vector<PlannedFile> files;
+    std::optional<BackendKind> fallback;
 };
 
 struct Plan

@@ -1,6 +1,7 @@
 #include "platform/files.h"
 
 #include "platform/path.h"
+#include "platform/secrets.h"
 
 #include <uv.h>
 
@@ -164,6 +165,9 @@ Result<std::string> readTextFile(const std::string& path, size_t maxBytes)
 
 Result<> writeAll(int descriptor, std::string_view bytes)
 {
+    std::string masked;
+    if (holdsKey(bytes))
+        bytes = masked = maskKeys(bytes);
     while (!bytes.empty())
     {
         auto size = static_cast<unsigned>(std::min<size_t>(bytes.size(), size_t{1} << 30));

@@ -53,7 +53,8 @@ Result<> removeFile(const std::string& path);
 Result<std::string> realPath(const std::string& path);
 Result<std::string> workingFolder();
 
-/// Writes to an open descriptor until all of `bytes` is out.
+/// Writes to an open descriptor until all of `bytes` is out. Everything that Mohs writes passes through here, where
+/// the API key is masked.
 Result<> writeAll(int descriptor, std::string_view bytes);
 
 /// An open file descriptor, closed on destruction.

@@ -1,6 +1,7 @@
 #include "platform/process.h"
 
 #include "platform/event_loop.h"
+#include "platform/secrets.h"
 #include "platform/system.h"
 
 #include <algorithm>
@@ -26,7 +27,8 @@ Strings environmentWith(const Strings& additions)
     for (int i = 0; i < count; ++i)
     {
         std::string prefix = format("{}=", items[i].name);
-        if (std::ranges::none_of(additions, [&](const std::string& added) { return added.starts_with(prefix); }))
+        if (!holdsKey(items[i].value) &&
+            std::ranges::none_of(additions, [&](const std::string& added) { return added.starts_with(prefix); }))
             variables.push_back(prefix + items[i].value);
     }
     uv_os_free_environ(items, count);

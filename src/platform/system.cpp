@@ -1,13 +1,12 @@
 #include "platform/system.h"
 
-#include "platform/text.h"
-
 #include <uv.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <tuple>
 
 #ifndef _WIN32
 #include <sys/mman.h>
@@ -54,12 +53,6 @@ std::optional<std::string> getEnvironment(const std::string& name)
 void setEnvironment(const std::string& name, const std::string& value)
 {
     uv_os_setenv(name.c_str(), value.c_str());
-}
-
-bool isContinuousIntegration()
-{
-    std::string value = asciiLower(getEnvironment("CI").value_or(""));
-    return !value.empty() && value != "0" && value != "false";
 }
 
 double monotonicSeconds()

@@ -11,9 +11,6 @@ namespace mohs
 std::optional<std::string> getEnvironment(const std::string& name);
 void setEnvironment(const std::string& name, const std::string& value);
 
-/// Whether `CI` is set to anything but nothing, `0` or `false`.
-bool isContinuousIntegration();
-
 /// Seconds on a clock that never goes back.
 double monotonicSeconds();
 double unixSeconds();

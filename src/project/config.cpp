@@ -23,6 +23,7 @@ PlaceConfig readPlaceFields(TomlTable table, std::string_view fileKey)
     readId(table, "place_id", place.placeId);
     place.file = table.string(fileKey).value_or("");
     place.rojo = table.string("rojo").value_or("");
+    place.build = table.strings("build").value_or(Strings());
     return place;
 }
 
@@ -45,6 +46,23 @@ std::optional<Enum> readName(TomlTable& table, std::string_view key)
     if (!value)
         table.reject(key, value.error().message);
     return value.value_or(Enum{});
+}
+
+std::optional<BackendKind> readFallback(TomlTable& table)
+{
+    std::optional<BackendKind> fallback = readName<BackendKind>(table, "fallback");
+    if (fallback && fallback != BackendKind::Cloud && fallback != BackendKind::Studio)
+        table.reject("fallback", R"(must be "cloud" or "studio")");
+    return fallback;
+}
+
+std::map<std::string, PlaceConfig> readNamedPlaces(TomlTable owner)
+{
+    std::map<std::string, PlaceConfig> named;
+    TomlTable places = owner.table("places");
+    for (const std::string& name : places.keys())
+        named[name] = readPlaceFields(places.table(name), "file");
+    return named;
 }
 
 std::optional<std::vector<Glob>> readGlobs(TomlTable& table, std::string_view key)
@@ -80,6 +98,7 @@ SuiteConfig readSuite(TomlTable& suites, const std::string& name)
         .isolation = readName<Isolation>(table, "isolation"),
         .isDefault = table.boolean("default").value_or(true),
         .place = readPlace(table),
+        .fallback = readFallback(table),
     };
 }
 
@@ -92,6 +111,8 @@ void readSettings(TomlTable& table, Config& config)
         config.layout = layout;
     if (auto globals = readName<Globals>(table, "globals"))
         config.globals = globals;
+    if (auto fallback = readFallback(table))
+        config.fallback = fallback;
     config.allowStrayErrors = table.boolean("allow_stray_errors").value_or(config.allowStrayErrors);
 }
 
@@ -121,6 +142,10 @@ void readRoot(TomlTable& root, Config& config)
     config.place = readPlace(root);
     if (settings.isRenamed("rojo", "place.rojo"))
         config.place.inherit({.rojo = settings.string("rojo").value_or("")});
+    config.namedPlaces[""] = readNamedPlaces(root);
+    TomlTable environments = root.table("environments");
+    for (const std::string& name : environments.keys())
+        config.namedPlaces[name] = readNamedPlaces(environments.table(name));
     config.studioExecutable = root.table("studio").string("executable").value_or("");
     config.gargantuanBinary = root.table("gargantuan").string("binary").value_or("");
 }
@@ -141,6 +166,37 @@ void PlaceConfig::inherit(const PlaceConfig& other)
     for (auto field : {&PlaceConfig::universeId, &PlaceConfig::placeId, &PlaceConfig::file, &PlaceConfig::rojo})
         if ((this->*field).empty())
             this->*field = other.*field;
+    if (build.empty())
+        build = other.build;
+}
+
+Result<PlaceConfig> choosePlace(
+    const Config& config, const std::optional<std::string>& environment, const std::optional<std::string>& name
+)
+{
+    std::map<std::string, PlaceConfig> places;
+    if (environment && (environment->empty() || !config.namedPlaces.contains(*environment)))
+        return fail("the configuration has no [environments.{}]", *environment);
+    // An environment's fields come before those that all environments share.
+    for (const std::string& layer : {environment.value_or(""), std::string()})
+        if (auto named = config.namedPlaces.find(layer); named != config.namedPlaces.end())
+            for (const auto& [placeName, place] : named->second)
+                places[placeName].inherit(place);
+
+    if (name && places.contains(*name))
+        return places[*name];
+    if (!name && places.size() == 1 && (environment || config.place.placeId.empty()))
+        return places.begin()->second;
+    if (!name && !environment)
+        return PlaceConfig();
+
+    Strings names;
+    for (const auto& [placeName, place] : places)
+        names.push_back(placeName);
+    return fail(
+        "--place must name one of the configuration's places: {}",
+        names.empty() ? "it has no [places.NAME]" : join(names, ", ")
+    );
 }
 
 Result<Config> parseConfig(std::string_view text, const std::string& name)

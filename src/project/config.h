@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
 
 namespace mohs
@@ -83,6 +84,8 @@ struct PlaceConfig
     std::string placeId;
     std::string file;
     std::string rojo;
+    /// The command that makes `file`.
+    Strings build;
 
     /// Takes from `other` each field that is unset here.
     void inherit(const PlaceConfig& other);
@@ -96,6 +99,7 @@ struct SuiteConfig
     std::optional<Isolation> isolation;
     bool isDefault = true;
     PlaceConfig place;
+    std::optional<BackendKind> fallback;
 };
 
 struct CoverageConfig
@@ -121,10 +125,19 @@ struct Config
     bool allowStrayErrors = false;
     CoverageConfig coverage;
     PlaceConfig place;
+    /// `[places.NAME]` under the name "", and `[environments.ENV.places.NAME]` under ENV.
+    std::map<std::string, std::map<std::string, PlaceConfig>> namedPlaces;
+    /// Where files run again that need the engine.
+    std::optional<BackendKind> fallback;
     std::string studioExecutable;
     std::string gargantuanBinary;
     Strings warnings;
 };
+
+/// What `--place` and `--environment` choose. Either may be left out when that leaves one choice.
+Result<PlaceConfig> choosePlace(
+    const Config& config, const std::optional<std::string>& environment, const std::optional<std::string>& name
+);
 
 /// `name` is the file as messages should call it.
 Result<Config> parseConfig(std::string_view text, const std::string& name);

@@ -2,6 +2,7 @@
 
 #include "platform/json.h"
 #include "platform/path.h"
+#include "platform/secrets.h"
 #include "platform/system.h"
 #include "project/dotenv.h"
 
@@ -69,8 +70,7 @@ Result<> Project::mapPlace(const std::string& projectFile, const Strings& specs)
     Strings files;
     for (const std::string& spec : specs)
         files.push_back(path::child(root, spec));
-    std::string chosen = projectFile.empty() && !config.place.rojo.empty() ? absolute(config.place.rojo) : projectFile;
-    MOHS_TRY(place, Place::make(tree, root, chosen, files));
+    MOHS_TRY(place, Place::make(tree, root, projectFile, files));
     return {};
 }
 
@@ -86,9 +86,30 @@ Result<> Project::loadDotEnv()
         return fail(".env:{}", variables.error().message);
 
     for (const auto& [name, value] : *variables)
-        if (!getEnvironment(name))
-            setEnvironment(name, value);
+        if (!offerKey(name, value) && !getEnvironment(name))
+            dotEnv.try_emplace(name, value);
+    std::erase_if(dotEnv, [](const auto& variable) { return holdsKey(variable.second); });
     return {};
+}
+
+std::optional<std::string> Project::variable(const std::string& name) const
+{
+    auto known = dotEnv.find(name);
+    return known == dotEnv.end() ? getEnvironment(name) : known->second;
+}
+
+Strings Project::childEnvironment() const
+{
+    Strings variables;
+    for (const auto& [name, value] : dotEnv)
+        variables.push_back(format("{}={}", name, value));
+    return variables;
+}
+
+bool Project::isContinuousIntegration() const
+{
+    std::string value = asciiLower(variable("CI").value_or(""));
+    return !value.empty() && value != "0" && value != "false";
 }
 
 Result<std::string> Project::statePath(std::string_view name) const

@@ -20,8 +20,14 @@ public:
 
     explicit Project(std::string root);
 
-    /// Puts the variables of `.env` into the environment, never over ones that are set.
+    /// Reads `.env`. Its variables never enter our own environment, where they could redirect the API key.
     Result<> loadDotEnv();
+    /// From the real environment, or else from `.env`.
+    [[nodiscard]] std::optional<std::string> variable(const std::string& name) const;
+    /// What `.env` adds for the programs that we start, as `NAME=value`.
+    [[nodiscard]] Strings childEnvironment() const;
+    /// Whether `CI` is set to anything but nothing, `0` or `false`.
+    [[nodiscard]] bool isContinuousIntegration() const;
 
     /// Makes `.mohs/`, which ignores itself in git, and returns the path of `name` in it.
     [[nodiscard]] Result<std::string> statePath(std::string_view name) const;
@@ -49,6 +55,8 @@ public:
 private:
     bool dependsOn(std::string_view package);
     Globals detectGlobals();
+
+    StringMap<std::string> dotEnv;
 };
 
 } // namespace mohs

@@ -70,6 +70,11 @@ std::string coverageTable(const Coverage& coverage, const Palette& palette, size
                     file.functionTally(),
                     missedText(file, std::max(columns, width + 64) - width - 44));
     }
+    for (const std::string& path : coverage.unmeasured)
+        if (!coverage.files.contains(path))
+            table += format(
+                "{:{}}  {}\n", oneLine(printable(path)), width, palette.dim("not measured: it ran from the place")
+            );
     if (hidden > 0)
         table += palette.dim(format("... and {} fully covered", counted(hidden, "file"))) + '\n';
     return table + row("All files", coverage.lineTally(), coverage.functionTally(), "");

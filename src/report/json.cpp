@@ -275,6 +275,7 @@ private:
                 .count(tally.total)
                 .endObject();
         json.key("min").raw(coverage.min ? format("{}", *coverage.min) : "null");
+        json.key("unmeasured").strings({coverage.unmeasured.begin(), coverage.unmeasured.end()});
         end(json.key("unloaded").strings(coverage.unloaded));
     }
 

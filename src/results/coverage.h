@@ -4,6 +4,7 @@
 #include "platform/text.h"
 
 #include <map>
+#include <set>
 
 namespace mohs
 {
@@ -56,6 +57,8 @@ struct Coverage
     std::map<std::string, FileCoverage, PathOrder> files;
     /// Source files that nothing loaded, and that are not counted because `coverage.include` is unset.
     Strings unloaded;
+    /// Modules that ran from a place, where nothing counts their lines.
+    std::set<std::string> unmeasured;
     /// The gate, in percent of lines.
     std::optional<double> min;
 

@@ -13,6 +13,11 @@ constexpr std::array<std::string_view, 4> kKindNames = {"assertion", "error", "s
 
 } // namespace
 
+std::string timeoutMessage(double budgetMs)
+{
+    return format("test timed out after {}ms; if it needs longer, raise timeout_ms", budgetMs);
+}
+
 std::string_view nameOf(Failure::Kind kind)
 {
     return kKindNames[static_cast<size_t>(kind)];

@@ -36,7 +36,11 @@ struct Failure
     /// One frame a line, innermost first. Once recorded it holds the user's frames only.
     std::string trace;
     Location location;
+    /// Its line is not known yet: noting one at every `expect` would slow them all, so the source is searched.
+    bool isUnfinishedExpect = false;
 };
+
+std::string timeoutMessage(double budgetMs);
 
 std::string_view nameOf(Failure::Kind kind);
 Failure::Kind failureKindNamed(std::string_view name);

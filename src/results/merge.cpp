@@ -68,6 +68,7 @@ void mergeSummary(const StoredReport& shard, Summary& whole)
     for (const auto& [path, file] : part.coverage->files)
         coverage.files[path].merge(file);
 
+    coverage.unmeasured.insert(part.coverage->unmeasured.begin(), part.coverage->unmeasured.end());
     std::set<std::string> unloaded(coverage.unloaded.begin(), coverage.unloaded.end());
     unloaded.insert(part.coverage->unloaded.begin(), part.coverage->unloaded.end());
     coverage.unloaded.assign(unloaded.begin(), unloaded.end());

@@ -50,7 +50,6 @@ public:
 
     /// The index of the case that was started last.
     [[nodiscard]] size_t currentCase() const { return file.tests.size() - 1; }
-    [[nodiscard]] const TestResult* openCase() const { return open ? &file.tests.back() : nullptr; }
     [[nodiscard]] const std::string& path() const { return file.path; }
 
     /// Ends the file. A case that is still open has no verdict and is left out.

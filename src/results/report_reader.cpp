@@ -151,6 +151,8 @@ private:
     void readCoverageSummary(const Json& event)
     {
         coverage().unloaded = event["unloaded"].texts();
+        for (const Json& path : event["unmeasured"].items())
+            coverage().unmeasured.insert(path.text());
         if (event["min"].number())
             coverage().min = event["min"].real();
     }

@@ -109,6 +109,18 @@ void Run::addCoverage(const std::string& path, const FileCoverage& file)
     summary.coverage->files[path].merge(file);
 }
 
+void Run::addUnmeasured(const std::string& path)
+{
+    std::scoped_lock lock(mutex);
+    summary.coverage->unmeasured.insert(path);
+}
+
+void Run::addNote(std::string note)
+{
+    std::scoped_lock lock(mutex);
+    summary.notes.push_back(std::move(note));
+}
+
 void Run::applyCoverageGate()
 {
     if (!summary.coverage || !summary.coverage->min || !summary.errors.empty())
@@ -160,7 +172,9 @@ int Run::finish()
         );
     if (summary.engineTests > 0)
         summary.localNotes.push_back(format(
-            "The Roblox engine is needed by {} of the failures; --skip-engine-tests skips those.", summary.engineTests
+            "The Roblox engine is needed by {} of the failures; --skip-engine-tests skips those, and settings.fallback "
+            "runs them there.",
+            summary.engineTests
         ));
     applyCoverageGate();
     noteFlakyTests();

@@ -35,6 +35,8 @@ public:
 
     /// Safe from any thread. `summary.coverage` must be set.
     void addCoverage(const std::string& path, const FileCoverage& file);
+    void addUnmeasured(const std::string& path);
+    void addNote(std::string note);
 
     /// True after Ctrl-C, a backend's error, or a failure under `--bail`: start no more files.
     [[nodiscard]] bool isStopping() const;

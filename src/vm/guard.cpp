@@ -87,7 +87,7 @@ std::string Guard::explain() const
     switch (stop)
     {
     case Stop::Timeout:
-        return format("test timed out after {}ms; if it needs longer, raise timeout_ms", budgetMs);
+        return timeoutMessage(budgetMs);
     case Stop::Memory:
         return format(
             "out of memory: the VM passed its limit of {} MB; if it needs more, raise settings.memory_mb", memoryMb

@@ -1,6 +1,5 @@
 #include "vm/globals.h"
 
-#include "modules/syntax.h"
 #include "platform/system.h"
 #include "vm/machine.h"
 #include "vm/roblox/roblox.h"
@@ -81,19 +80,12 @@ int finish(lua_State* L)
 int failCase(lua_State* L)
 {
     Machine& machine = Machine::of(L);
-    if (machine.guard.isStopping())
-        return 0;
-
-    // Noting a line at every `expect` would slow them all, so the source is searched when one proves unfinished.
-    Failure failure = readFailure(L, 1);
-    const TestResult* test = machine.recorder().openCase();
-    if (lua_rawgetfield(L, 1, "isUnfinishedExpect") != LUA_TNIL && test)
+    if (!machine.guard.isStopping())
     {
-        const std::string& file = machine.recorder().path();
-        std::string source = readTextFile(machine.modules.project.absolute(file)).value_or("");
-        failure.location = {file, findUnfinishedExpect(source, test->line).value_or(test->line)};
+        Failure failure = readFailure(L, 1);
+        failure.isUnfinishedExpect = lua_rawgetfield(L, 1, "isUnfinishedExpect") != LUA_TNIL;
+        machine.recorder().fail(std::move(failure));
     }
-    machine.recorder().fail(std::move(failure));
     return 0;
 }
 

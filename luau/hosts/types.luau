@@ -1,0 +1,48 @@
+--!strict
+-- What the bundler writes, and what a harness needs of the runtime that it is in.
+local types = require("../types")
+
+-- Where a module belongs in the place: its service's class, and then names.
+export type Location = { string }
+
+export type Module = {
+	path: string,
+	-- The strings that it requires, and the modules that they are.
+	requests: { [string]: number },
+	-- Absent when only the place has the module.
+	run: ((require: types.Callback, script: any) -> any)?,
+	location: Location?,
+	-- The place's copy is used, if it has one.
+	prefersPlace: boolean?,
+	firstLine: number,
+	lastLine: number,
+}
+
+export type Bundle = {
+	-- Marks each frame. It is joined at run time, since Studio echoes a script's source.
+	token: { string },
+	modules: { Module },
+	files: { types.Options },
+	sharesModules: boolean,
+	hasGlobalFocus: boolean,
+	-- The ways that modules take to JestGlobals: the module, or 0 for `game`, then names, with ".." for a parent.
+	jestRoutes: { { any } },
+	jestGlobals: number?,
+	hits: { [number]: number },
+	-- Sets the locals that the user's modules see in place of globals.
+	shadow: (values: { [string]: any }) -> (),
+}
+
+export type Runtime = {
+	task: any,
+	-- Writes one line, so that it reaches Mohs even if the next thing to run never ends.
+	write: (line: string) -> (),
+	require: (target: any) -> any,
+	-- The engine's globals, where the place can be reached and added to.
+	game: any,
+	newInstance: ((className: string) -> any)?,
+	-- Whether to start no further file. Mohs runs the rest elsewhere.
+	isSpent: (() -> boolean)?,
+}
+
+return {}

@@ -1,0 +1,247 @@
+#include "backends/transcript.h"
+
+#include "platform/system.h"
+#include "vm/coverage_counter.h"
+
+#include <cstdlib>
+
+namespace mohs
+{
+
+namespace
+{
+
+/// How long a step may overrun before its host is killed. The harness itself ends one that yields.
+constexpr double kGraceSeconds = 1;
+/// For the harness's own work between steps.
+constexpr double kIdleSeconds = 30;
+constexpr size_t kMaxStrayBytes = 4000;
+
+Bundle bundleBatch(const Job& job, const Batch& batch, bool omitsPlaceModules, Batch& bundled)
+{
+    bool sharesAll = job.suite.isolation == Isolation::Run;
+    bool hasGlobalFocus = job.settings.allowFocused && sharesAll && !job.settings.listOnly;
+    Bundler bundler(
+        job.modules, {job.suite.backend, !job.suite.place.rojo.empty(), omitsPlaceModules, sharesAll, hasGlobalFocus}
+    );
+    for (size_t position : batch)
+    {
+        const PlannedFile& file = job.suite.files[position];
+        if (Result<> added = bundler.add(file.path, file.companions, job.runnerOptions(file)); added)
+            bundled.push_back(position);
+        else
+        {
+            Recorder recorder(file.path, {});
+            recorder.start("(load)", 0, true);
+            recorder.fail({.message = added.error().message});
+            job.deliver(position, recorder.take());
+        }
+    }
+    return bundler.finish();
+}
+
+/// The lines and functions are those that the embedded VM would count, so that every backend agrees.
+FileCoverage coverageOf(const Bundle::Part& part, const Compiled& compiled, const std::map<size_t, int64_t>& hits)
+{
+    FileCoverage file = CoverageCounter::withoutHits(compiled);
+    std::multimap<int, int64_t> calls;
+    for (size_t i = 0; i < part.counters.size(); ++i)
+    {
+        auto counted = hits.find(part.firstCounter + i);
+        int64_t count = counted == hits.end() ? 0 : counted->second;
+        auto line = static_cast<size_t>(part.counters[i].line);
+        if (line < file.lines.size() && file.lines[line] != FileCoverage::kNoCode)
+            file.lines[line] = std::max(file.lines[line], count);
+        if (part.counters[i].functionLine)
+            calls.emplace(part.counters[i].functionLine, count);
+    }
+    for (FunctionCoverage& function : file.functions)
+        if (auto call = calls.lower_bound(function.line); call != calls.end() && call->first == function.line)
+            function.hits = calls.extract(call).mapped();
+    return file;
+}
+
+} // namespace
+
+std::vector<Batch> makeBatches(const PlannedSuite& suite, size_t size)
+{
+    if (suite.isolation != Isolation::Modules)
+        size = suite.isolation == Isolation::File ? 1 : suite.files.size();
+    std::vector<Batch> batches;
+    for (size_t position = 0; position < suite.files.size(); ++position)
+        (position % size == 0 ? batches.emplace_back() : batches.back()).push_back(position);
+    return batches;
+}
+
+Transcript::Transcript(const Job& job, const Batch& batch, bool omitsPlaceModules)
+    : job(job)
+    , bundle(bundleBatch(job, batch, omitsPlaceModules, files))
+    , reader(bundle.token)
+{
+    reader.onEvent = [this](const FrameReader::Event& event) { onEvent(event); };
+    reader.onText = [this](std::string_view text) { print(text); };
+}
+
+Batch Transcript::remaining() const
+{
+    return {files.begin() + static_cast<ptrdiff_t>(finished), files.end()};
+}
+
+bool Transcript::isOverdue() const
+{
+    return started && !done && monotonicSeconds() > deadline;
+}
+
+void Transcript::print(std::string_view text)
+{
+    if (recorder)
+        recorder->print(text);
+    else if (strayText.append(text).size() > 2 * kMaxStrayBytes)
+        strayText.erase(0, strayText.size() - kMaxStrayBytes);
+}
+
+void Transcript::onEvent(const FrameReader::Event& event)
+{
+    std::string kind = event[0].value_or("");
+    if (kind != "print" && kind != "fail" && kind != "snapshot" && kind != "delegated")
+        deadline = monotonicSeconds() + kIdleSeconds;
+
+    if (kind == "hello")
+    {
+        started = true;
+        chunk = event.size() > 1 ? event[1].value_or("") : "";
+    }
+    else if (kind == "done")
+        done = !recorder;
+    else if (kind == "file" && !recorder && finished < files.size())
+        recorder.emplace(job.suite.files[files[finished]].path, Recorder::Rules{job.settings.allowStrayErrors, false});
+    else if (recorder)
+        onFileEvent(kind, event);
+}
+
+void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& event)
+{
+    auto field = [&](size_t index) { return index < event.size() ? event[index] : std::nullopt; };
+    auto text = [&](size_t index) { return field(index).value_or(""); };
+    auto mapped = [&](size_t index) { return bundle.mapLines(text(index), chunk); };
+    auto real = [&](size_t index) { return std::clamp(std::strtod(text(index).c_str(), nullptr), 0.0, 1e15); };
+    auto line = [&](size_t index) { return static_cast<int>(std::min(real(index), 1e9)); };
+    auto count = [&](size_t index) { return static_cast<size_t>(real(index)); };
+
+    if (kind == "await")
+    {
+        deadline = monotonicSeconds() + (real(1) / 1000) + kGraceSeconds;
+        budgetMs = real(2);
+        origin = text(3);
+    }
+    else if (kind == "start")
+        recorder->start(text(1), line(2), field(3).has_value());
+    else if (kind == "finish")
+        recorder->finish(real(1) / 1000);
+    else if (kind == "fail")
+    {
+        Failure failure{
+            .kind = failureKindNamed(text(2)),
+            .message = mapped(3),
+            .expected = field(4),
+            .received = field(5),
+            .differsAt = text(6),
+            .origin = text(7),
+            .trace = mapped(8),
+            .isUnfinishedExpect = field(9).has_value(),
+        };
+        if (field(1))
+            recorder->failOnThread(count(1), std::move(failure));
+        else
+            recorder->fail(std::move(failure));
+    }
+    else if (kind == "timeout")
+        failTimeout(mapped(1), "");
+    else if (kind == "print")
+        recorder->print(mapped(1));
+    else if (kind == "enter")
+        recorder->enterScope(text(1));
+    else if (kind == "leave")
+        recorder->leaveScope();
+    else if (kind == "skip")
+        recorder->skip(field(1), field(2).has_value());
+    else if (kind == "inherit")
+        recorder->inheritFailure();
+    else if (kind == "focus")
+        recorder->focus(line(1));
+    else if (kind == "snapshot")
+        recorder->snapshot(text(1), text(2), line(3));
+    else if (kind == "refuse")
+        recorder->refuse(text(1));
+    else if (kind == "hits")
+        hits[count(1)] += static_cast<int64_t>(real(2));
+    else if (
+        kind == "delegated" && job.deliverUnmeasured && count(1) - 1 < bundle.parts.size() &&
+        bundle.parts[count(1) - 1].module->isMeasured
+    )
+        job.deliverUnmeasured(bundle.parts[count(1) - 1].module->name);
+    else if (kind == "end")
+        endFile(count(1));
+}
+
+void Transcript::failTimeout(std::string trace, std::string_view more)
+{
+    recorder->fail({.message = timeoutMessage(budgetMs).append(more), .origin = origin, .trace = std::move(trace)});
+}
+
+void Transcript::endFile(size_t cancelledThreads)
+{
+    FileResult result = recorder->take();
+    result.cancelledThreads = cancelledThreads;
+    recorder.reset();
+    job.deliver(files[finished++], std::move(result));
+}
+
+void Transcript::deliverCoverage()
+{
+    for (const Bundle::Part& part : bundle.parts)
+    {
+        auto first = hits.lower_bound(part.firstCounter);
+        if (first == hits.end() || first->first >= part.firstCounter + part.counters.size())
+            continue;
+        if (auto compiled = job.modules.compile(*part.module); *compiled)
+            job.deliverCoverage(part.module->name, coverageOf(part, **compiled, hits));
+    }
+}
+
+Result<> Transcript::close(std::string_view how, bool timedOut)
+{
+    reader.finish();
+    if (job.deliverCoverage)
+        deliverCoverage();
+    if (done || job.isStopping())
+        return {};
+
+    std::string_view backend = nameOf(job.suite.backend);
+    if (reader.problem)
+        return fail("the {} backend {}, and {}", backend, how, *reader.problem);
+    if (!recorder)
+    {
+        std::string_view stage = started ? "between two files" : "before its first test";
+        return fail(
+            "the {} backend {} {}{}{}",
+            backend,
+            how,
+            stage,
+            trim(strayText).empty() ? "" : ":\n",
+            bundle.mapLines(trim(strayText), chunk)
+        );
+    }
+
+    constexpr std::string_view kLost = "; the rest of this file did not run";
+    if (timedOut)
+        failTimeout("", kLost);
+    else
+        recorder->fail(
+            {.message = format("the {} backend {} during this test{}", backend, how, kLost), .origin = origin}
+        );
+    endFile(0);
+    return {};
+}
+
+} // namespace mohs
