@@ -2,6 +2,7 @@
 """Time two test runners as whole processes on the projects of generate.py.
 
 Usage: compare.py MOHS PEER [SHAPE...] [--scale N] [--seed N] [--runs N] [--reporter NAME] [--coverage WHO]
+                  [--backend NAME]
 
 The two take turns, so that a noisy machine slows both alike. Each has its own copy of the project and writes its
 report to a file, whose test count is checked. Mohs's state folder is removed before every run.
@@ -93,9 +94,10 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=7, help="the least number of timed runs of each")
     parser.add_argument("--reporter", choices=["pretty", "json", "junit"], default="json")
     parser.add_argument("--coverage", choices=["both", "mohs", "peer"], help="which of the two measure coverage")
+    parser.add_argument("--backend", default="native", help="where both run the tests")
     args = parser.parse_intermixed_args()
     commands = [
-        [str(binary.resolve()), *(["--coverage"] if args.coverage in (side, "both") else [])]
+        [str(binary.resolve()), "--backend", args.backend, *(["--coverage"] if args.coverage in (side, "both") else [])]
         for side, binary in (("mohs", args.mohs), ("peer", args.peer))
     ]
 

@@ -62,6 +62,7 @@ Result<> runWithFallback(const Job& job)
     auto deliver = [&](size_t index, FileResult file)
     {
         held.erase(positions[index]);
+        file.fallback = nameOf(again.backend);
         job.deliver(positions[index], std::move(file));
     };
     if (outcome && !held.empty() && !job.isStopping())

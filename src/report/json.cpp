@@ -76,14 +76,14 @@ public:
 
     void suiteStarted(const SuiteResult& suite) override
     {
-        suiteMembers.clear();
-        JsonWriter(suiteMembers).key("suite").string(suite.name).key("backend").string(suite.backend);
+        nameSuite(suite.name, suite.backend);
         JsonWriter json = begin("run_start");
         end(json.key("specCount").count(suite.fileCount).key("protocolVersion").integer(1).raw(suiteMembers));
     }
 
-    void fileFinished(const SuiteResult& /*suite*/, const FileResult& file) override
+    void fileFinished(const SuiteResult& suite, const FileResult& file) override
     {
+        nameSuite(suite.name, file.fallback.empty() ? suite.backend : file.fallback);
         fileMember.clear();
         JsonWriter members(fileMember);
         members.key("file").string(file.path);
@@ -120,6 +120,7 @@ public:
 
     void suiteFinished(const SuiteResult& suite) override
     {
+        nameSuite(suite.name, suite.backend);
         if (suite.error)
         {
             JsonWriter json = begin("suite_error");
@@ -150,6 +151,12 @@ public:
     }
 
 private:
+    void nameSuite(std::string_view name, std::string_view backend)
+    {
+        suiteMembers.clear();
+        JsonWriter(suiteMembers).key("suite").string(name).key("backend").string(backend);
+    }
+
     JsonWriter begin(std::string_view kind)
     {
         JsonWriter json(output.buffer());

@@ -104,6 +104,8 @@ struct FileResult
 {
     /// Relative to the project's root.
     std::string path;
+    /// Set when the file fell back from its suite's backend to this one.
+    std::string fallback;
     std::vector<Scope> scopes;
     std::vector<TestResult> tests;
     /// What was printed outside any test.

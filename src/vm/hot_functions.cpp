@@ -90,7 +90,15 @@ void HotFunctions::compileKnown(lua_State* L, int chunkIndex)
 void HotFunctions::save(lua_State* L)
 {
     firstUnsavedId = L->global->lastprotoid;
+    lasting.insert(lasting.end(), compiled.begin(), compiled.end());
     compiled.clear();
+}
+
+void HotFunctions::discardAll(lua_State* L)
+{
+    compiled.insert(compiled.end(), lasting.begin(), lasting.end());
+    lasting.clear();
+    discard(L);
 }
 
 void HotFunctions::discard(lua_State* L)

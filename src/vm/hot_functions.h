@@ -28,6 +28,7 @@ public:
     void save(lua_State* L);
     /// Frees the machine code that is newer than the save. Call it before the VM's memory is restored.
     void discard(lua_State* L);
+    void discardAll(lua_State* L);
     /// Whether saved functions have proved hot. Compile them in the restored VM, and save it again.
     [[nodiscard]] bool hasSavedToCompile() const { return !hotSaved.empty(); }
     void compileSaved(lua_State* L);
@@ -46,6 +47,7 @@ private:
     Samples samples;
     Samples busy;
     std::vector<Proto*> compiled;
+    std::vector<Proto*> lasting;
 };
 
 } // namespace mohs

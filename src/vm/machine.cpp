@@ -62,7 +62,7 @@ Machine::Machine(ModuleCache& modules, const MachineSettings& settings)
 
 Machine::~Machine()
 {
-    hotFunctions.discard(state);
+    hotFunctions.discardAll(state);
 }
 
 void Machine::setOwner(lua_State* thread, size_t caseIndex)

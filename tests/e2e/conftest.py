@@ -1,13 +1,17 @@
 import json
 import os
+import shlex
 import shutil
 import subprocess
+import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 import check
 import pytest
 from playwright.sync_api import sync_playwright
+from stand_ins.open_cloud import KEY, OpenCloud
 
 REPOSITORY = Path(__file__).parents[2]
 BINARY = str(Path(os.environ.get("MOHS", REPOSITORY / "build/release/mohs")).resolve())
@@ -103,3 +107,26 @@ def typescript(compiled_example, tmp_path):
         compiled_example / "node_modules", tmp_path / "copy/node_modules", symlinks=True, copy_function=os.link
     )
     return Project(tmp_path / "copy")
+
+
+@pytest.fixture
+def cloud(tmp_path_factory):
+    """The stand-in for Open Cloud. `cloud.env` points Mohs at it, with a clock as fast as the stand-in's."""
+    server = OpenCloud(tmp_path_factory.mktemp("cloud"), speed=25)
+    server.env = {
+        "MOHS_CLOUD_URL": f"http://127.0.0.1:{server.server_port}",
+        "ROBLOX_API_KEY": KEY,
+        "LD_PRELOAD": str(next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))),
+        "FAKETIME": f"+0 x{server.speed}",
+        "ASAN_OPTIONS": "verify_asan_link_order=0",
+    }
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def install_stand_in(project, kind):
+    """Writes an executable that acts as `studio`, `gargantuan` or `gargantuan-old`."""
+    program = shlex.join([sys.executable, str(Path(__file__).parent / "stand_ins/programs.py"), kind])
+    project.write(f"bin/{kind}", f'#!/bin/sh\nexec {program} "$@"\n').chmod(0o755)

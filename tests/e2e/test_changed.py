@@ -1,6 +1,6 @@
 import pytest
 
-EVERYTHING = {"alias", "computed", "init", "link", "plain", "snap"}
+EVERYTHING = {"alias", "computed", "folder", "link", "plain", "snap"}
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def repository(project):
     project.write("README.md", "")
     (project.root / "linked").symlink_to("real")
     spec("alias", 'require("./middle")')
-    spec("init", 'require("./pkg")')
+    spec("folder", 'require("./pkg")')
     spec("link", 'require("./linked/target")')
     spec("computed", 'require("./" .. "other")')
     spec("snap", "expect(1).toMatchSnapshot()")
@@ -50,7 +50,7 @@ def test_what_a_change_selects(repository, file, text, wanted):
 
 def test_a_require_that_now_finds_something_else(repository):
     (repository.root / "near.luau").unlink()
-    assert selected(repository) == {"init", "computed"}
+    assert selected(repository) == {"folder", "computed"}
     repository.commit()
     repository.write("middle/init.luau", "return 1")
     assert selected(repository, code=1) == {"alias", "computed"}
@@ -77,7 +77,7 @@ def test_changes_count_from_the_merge_base(repository):
     repository.git("switch", "feature")
     repository.write("near.luau", "return 2")
     repository.commit()
-    assert selected(repository, "main") == {"init", "computed"}
+    assert selected(repository, "main") == {"folder", "computed"}
 
 
 def test_a_project_below_the_repositorys_top(project):
