@@ -20,6 +20,17 @@ local OPTION_TYPES: { [string]: { [string]: boolean } } = {
 	timeout_ms = { number = true },
 }
 
+export type BenchOptions = TestOptions & {
+	-- Timed calls in all, spread over the samples.
+	iterations: number?,
+	samples: number?,
+	beforeSample: ((calls: number) -> ...any)?,
+	afterSample: ((calls: number) -> ...any)?,
+}
+
+local BENCH_COUNTS: { [string]: number } = { iterations = 1e9, samples = 1e5 }
+local BENCH_HOOKS: { [string]: boolean } = { beforeSample = true, afterSample = true }
+
 local registry = {}
 
 function registry.newScope(parent: types.Scope?, name: string, line: number): types.Scope
@@ -154,14 +165,44 @@ function registry.hook(kind: HookKind, adapt: ((Callback, types.Scope) -> Callba
 	end
 end
 
--- A test run leaves benchmarks out, but a file that has some is not empty.
-function registry.bench(name: string, body: Callback, _options: any)
-	local session = registry.collecting("bench")
+-- A benchmark is a test that only `mohs bench` selects.
+function registry.bench(name: string, body: Callback, options: BenchOptions?): types.Benchmark?
+	local session, scope = registry.collecting("bench")
 	checkName("bench", name)
 	if type(body) ~= "function" then
 		error(`the body of "{name}" must be a function, and is {typeof(body)}`, 0)
+	elseif options ~= nil and type(options) ~= "table" then
+		error(`the options of "{name}" must be a table, and are {typeof(options)}`, 0)
 	end
-	session.benchmarks += 1
+
+	local bench: any, marks: any = {}, {}
+	for key, value in options or {} :: any do
+		local most = BENCH_COUNTS[key]
+		if most and (type(value) ~= "number" or value % 1 ~= 0 or value < 1 or value > most) then
+			error(`the option {key} of "{name}" must be a whole number from 1 to {most}`, 0)
+		elseif BENCH_HOOKS[key] and type(value) ~= "function" then
+			error(`the option {key} of "{name}" must be a function, and is {typeof(value)}`, 0)
+		elseif not (most or BENCH_HOOKS[key] or OPTION_TYPES[key]) then
+			local known = "iterations, samples, beforeSample, afterSample, only, skip and timeout_ms"
+			error(`"{name}" has an unknown option "{key}"; the options are {known}`, 0)
+		end
+		(if OPTION_TYPES[key] then marks else bench)[key] = value
+	end
+	if session.collectsHooksOnly then
+		return nil
+	end
+
+	-- It may share its name with a test, but baselines could not tell two benchmarks apart.
+	local key = `\0{scope.prefix}{name}`
+	if session.fullNames[key] then
+		error(`two benchmarks are named "{scope.prefix}{name}"; give each its own name`, 0)
+	end
+	session.fullNames[key] = true
+	local test: types.Test =
+		{ kind = "test", name = name, line = context.callerLine(session), body = body, scope = scope, bench = bench }
+	applyOptions(test, nil, marks)
+	table.insert(scope.children, test)
+	return bench
 end
 
 return registry

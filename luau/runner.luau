@@ -38,7 +38,9 @@ end
 local function finish(session: Session): boolean
 	context.clear()
 	local failed = session.host.finish()
-	session.stopped = session.stopped or (failed and session.options.bail)
+	if failed then
+		session.hasFailed, session.stopped = true, session.options.bail
+	end
 	return failed
 end
 
@@ -58,7 +60,9 @@ local function runStage(
 		checkExpectations(session, case)
 	end
 	context.clear()
-	return session.host.finish(), case
+	local failed = session.host.finish()
+	session.hasFailed = session.hasFailed or failed
+	return failed, case
 end
 
 local function closeScope(session: Session, scope: Scope, timeoutMs: number)
@@ -80,7 +84,11 @@ local function runBody(session: Session, test: types.Test, inherited: Inherited)
 	for _, hook in inherited.beforeEach do
 		completed = completed and step.run(session, "beforeEach", hook)
 	end
-	completed = completed and step.run(session, nil, test.body :: Callback)
+	if completed and test.bench then
+		completed = require("./measure")(session, test.body :: Callback, test.bench, timeoutMs)
+	else
+		completed = completed and step.run(session, nil, test.body :: Callback)
+	end
 
 	for index = #inherited.afterEach, 0, -1 do
 		if case.cleanups then
@@ -158,7 +166,8 @@ local function runScope(session: Session, scope: Scope, outer: Inherited)
 		end
 	end
 	-- Under a failed setup these wait for the end of the file, so that its failure stays the last stage's.
-	if not outer.setupFailed then
+	-- Benchmarks that are still to come need what the scope holds, too.
+	if not outer.setupFailed and (session.isTiming or not session.options.bench) then
 		closeScope(session, scope, inherited.timeoutMs)
 	end
 end
@@ -201,7 +210,6 @@ function runner.run(host: types.Host, options: types.Options, register: (Session
 		root = root,
 		scope = root,
 		fullNames = {},
-		benchmarks = 0,
 		snapshotCounts = {},
 	}
 	context.session = session
@@ -209,9 +217,15 @@ function runner.run(host: types.Host, options: types.Options, register: (Session
 	local loaded = collect(session, function()
 		register(session)
 	end)
-	if loaded then
+	local outermost: Inherited = { beforeEach = {}, afterEach = {}, timeoutMs = options.timeoutMs, setupFailed = false }
+	if loaded and not (options.bench and options.bench.isRound) then
 		selectTests(session)
-		runScope(session, root, { beforeEach = {}, afterEach = {}, timeoutMs = options.timeoutMs, setupFailed = false })
+		runScope(session, root, outermost)
+	end
+	if options.bench and not session.hasFailed then
+		session.isTiming = true
+		selectTests(session)
+		runScope(session, root, outermost)
 	end
 	closeAllScopes(session, root)
 	context.session = nil

@@ -38,8 +38,15 @@ local function wantedLines(session: types.Session): { [number]: boolean }?
 end
 
 -- Sets fates by the filters and skips. Returns whether the scope holds a test that runs.
-local function narrow(scope: Scope, filter: string?, lines: { [number]: boolean }?, focused: { Node }): boolean
+local function narrow(
+	scope: Scope,
+	filter: string?,
+	lines: { [number]: boolean }?,
+	focused: { Node },
+	isTiming: boolean
+): boolean
 	local runs = false
+	scope.isReported = false
 	for _, child in scope.children do
 		local remainingLines = if lines and lines[child.line] then nil else lines
 		local childRuns = false
@@ -48,8 +55,10 @@ local function narrow(scope: Scope, filter: string?, lines: { [number]: boolean 
 		end
 
 		if child.kind == "scope" then
-			childRuns = narrow(child, filter, remainingLines, focused)
+			childRuns = narrow(child, filter, remainingLines, focused, isTiming)
 			scope.isReported = scope.isReported or child.isReported
+		elseif (child.bench ~= nil) ~= isTiming then
+			child.fate = nil
 		elseif not remainingLines and (not filter or string.find(scope.prefix .. child.name, filter, 1, true)) then
 			childRuns = not child.skip
 			child.fate = if childRuns then "run" else "skip"
@@ -104,7 +113,12 @@ end
 
 return function(session: types.Session)
 	local focused: { Node } = {}
-	narrow(session.root, session.options.filter, wantedLines(session), focused)
+	if session.options.bench and not session.isTiming then
+		-- Whichever benchmarks are picked, all the file's tests vouch for them.
+		narrow(session.root, nil, nil, focused, false)
+	else
+		narrow(session.root, session.options.filter, wantedLines(session), focused, session.isTiming == true)
+	end
 
 	local named = {}
 	for _, node in focused do

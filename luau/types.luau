@@ -40,6 +40,12 @@ export type Host = {
 	-- The host compares it and gives the verdict. `label` is the hint or number that ends its key.
 	snapshot: (label: string, value: string, line: number) -> (),
 	skip: (reason: string?, focusExcluded: boolean?) -> (),
+	-- A benchmark's result. `samples` are nanoseconds for each call, with spaces between.
+	timing: (callsPerSample: number, samples: string, bytesPerCall: number?) -> (),
+	-- Real seconds, whatever scripts are shown.
+	clock: () -> number,
+	-- Also pauses the collector, or lets it go on.
+	heapBytes: ((isPaused: boolean) -> number)?,
 	-- Returns whether the case failed.
 	finish: () -> boolean,
 	focus: (line: number) -> (),
@@ -71,6 +77,18 @@ export type Host = {
 	give: (value: any) -> (),
 }
 
+-- See `BenchPace` in src/backends/backend.h.
+export type BenchPace = { sampleSeconds: number, samples: number, fewestSamples: number, isRound: boolean }
+
+export type Benchmark = {
+	iterations: number?,
+	samples: number?,
+	beforeSample: Callback?,
+	afterSample: Callback?,
+	-- What a call costs without the work, if that is more than an empty function.
+	idle: Callback?,
+}
+
 export type Options = {
 	path: string,
 	timeoutMs: number,
@@ -82,6 +100,7 @@ export type Options = {
 	focusElsewhere: boolean?,
 	shuffleSeed: number?,
 	evaluateOnly: boolean?,
+	bench: BenchPace?,
 	-- Other files, by path. The init.spec files are those of the folders above, outermost first.
 	initSpecs: { string }?,
 	setupFiles: { string }?,
@@ -100,6 +119,7 @@ export type Test = {
 	skip: (string | boolean)?,
 	timeoutMs: number?,
 	body: Callback?,
+	bench: Benchmark?,
 	scope: Scope,
 	-- Set by selection.
 	fate: ("run" | "skip" | "unfocused")?,
@@ -147,7 +167,9 @@ export type Session = {
 	-- The scope being collected. Nil once the tests run.
 	scope: Scope?,
 	fullNames: { [string]: boolean },
-	benchmarks: number,
+	-- The tests have passed, and it is the benchmarks' turn.
+	isTiming: boolean?,
+	hasFailed: boolean?,
 	-- How many snapshots each full name has taken.
 	snapshotCounts: { [string]: number },
 	-- Tests and scopes are dropped, and only hooks are kept.

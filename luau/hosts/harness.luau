@@ -73,6 +73,7 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 
 	local host: any = table.clone(loader)
 	host.spawn, host.flushDeferred = threads.task.spawn, threads.flushDeferred
+	host.clock = os.clock
 
 	function host.await(origin: string?, step: types.Callback, ...: any): boolean
 		emit("await", math.max(deadline - os.clock(), 0) * 1000, budgetMs, origin)
@@ -117,7 +118,7 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 		sawFocus = true
 		emit("focus", line)
 	end
-	for _, kind in { "enter", "leave", "skip", "snapshot", "refuse" } do
+	for _, kind in { "enter", "leave", "skip", "snapshot", "timing", "refuse" } do
 		host[kind] = function(...: any)
 			emit(kind, ...)
 		end

@@ -8,7 +8,7 @@ local NONE: { string } = {}
 local styles = {}
 
 local function isEmpty(session: types.Session): boolean
-	return next(session.fullNames) == nil and session.benchmarks == 0
+	return next(session.fullNames) == nil
 end
 
 local function evaluate(session: types.Session)
@@ -66,6 +66,8 @@ function styles.collectFile(session: types.Session)
 				return
 			end
 		end
+	elseif type(exported) == "table" and type(rawget(exported, "Functions")) == "table" then
+		require("@self/benchmarker")(exported)
 	end
 
 	if isEmpty(session) then

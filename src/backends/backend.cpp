@@ -136,6 +136,16 @@ Json Job::runnerOptions(const PlannedFile& file) const
         {"focusElsewhere", settings.focusElsewhere},
     };
     options.insert(options.end(), file.runnerSettings.begin(), file.runnerSettings.end());
+    if (const std::optional<BenchPace>& pace = settings.bench)
+        options.emplace_back(
+            "bench",
+            Json::Object{
+                {"sampleSeconds", pace->sampleSeconds},
+                {"samples", static_cast<double>(pace->samples)},
+                {"fewestSamples", static_cast<double>(pace->fewestSamples)},
+                {"isRound", pace->isRound},
+            }
+        );
     if (settings.filter)
         options.emplace_back("filter", *settings.filter);
 

@@ -11,6 +11,17 @@
 namespace mohs
 {
 
+/// How long to time a benchmark that does not say.
+struct BenchPace
+{
+    double sampleSeconds = 0.005;
+    int samples = 40;
+    /// Slow benchmarks stop early, but not before this.
+    int fewestSamples = 10;
+    /// One of many rounds of a comparison, which need no tests and no count of bytes.
+    bool isRound = false;
+};
+
 /// How the tests of a run are to be run, wherever they run.
 struct RunSettings
 {
@@ -30,6 +41,10 @@ struct RunSettings
     std::optional<int64_t> placeVersion;
     /// Cloud tasks take whatever version is newest.
     bool published = false;
+    /// Set when benchmarks are to be timed.
+    std::optional<BenchPace> bench;
+    bool codegen = false;
+    bool profiles = false;
 };
 
 /// One suite, handed to a backend.

@@ -16,7 +16,10 @@ Result<> runNative(const Job& job)
         .memoryMb = job.settings.memoryMb,
         .rules = {job.settings.allowStrayErrors, job.settings.skipEngineTests || job.suite.fallback},
         .runsManyFiles = files.size() > workers,
+        .profiles = job.settings.profiles,
     };
+    if (job.settings.bench)
+        settings.codegen = job.settings.codegen ? Codegen::AllModules : Codegen::MarkedModules;
 
     std::atomic<size_t> next = 0;
     auto work = [&](unsigned /*worker*/)
@@ -29,7 +32,7 @@ Result<> runNative(const Job& job)
                 break;
             const PlannedFile& file = files[position];
             job.deliver(position, machine.runFile(file.path, job.runnerOptions(file)));
-            if (!job.settings.listOnly && file.repetition == 0)
+            if (!job.settings.listOnly && file.repetition == 0 && !job.settings.bench)
                 job.modules.release(job.modules.inProject(file.path));
         }
         if (job.deliverCoverage)

@@ -15,7 +15,7 @@ Result<> runScriptRuntime(const Job& job)
     };
     // Lune would compile the whole bundle to machine code, which takes many times longer than tests do.
     if (isLune && !job.modules.project.variable("LUNE_LUAU_JIT"))
-        host.environment.emplace_back("LUNE_LUAU_JIT=0");
+        host.environment.emplace_back(job.settings.codegen ? "LUNE_LUAU_JIT=1" : "LUNE_LUAU_JIT=0");
     if (!isLune)
         host.environment.emplace_back("LUTE_UNBUFFERED=1");
     return supervise(job, host);

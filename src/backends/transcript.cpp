@@ -22,7 +22,13 @@ Bundle bundleBatch(const Job& job, const Batch& batch, bool omitsPlaceModules, B
     bool sharesAll = job.suite.isolation == Isolation::Run;
     bool hasGlobalFocus = job.settings.allowFocused && sharesAll && !job.settings.listOnly;
     Bundler bundler(
-        job.modules, {job.suite.backend, !job.suite.place.rojo.empty(), omitsPlaceModules, sharesAll, hasGlobalFocus}
+        job.modules,
+        {job.suite.backend,
+         !job.suite.place.rojo.empty(),
+         omitsPlaceModules,
+         sharesAll,
+         hasGlobalFocus,
+         job.settings.codegen}
     );
     for (size_t position : batch)
     {
@@ -171,6 +177,8 @@ void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& 
         recorder->focus(line(1));
     else if (kind == "snapshot")
         recorder->snapshot(text(1), text(2), line(3));
+    else if (kind == "timing")
+        recorder->timing(line(1), text(2), std::nullopt);
     else if (kind == "refuse")
         recorder->refuse(text(1));
     else if (kind == "hits")

@@ -8,7 +8,7 @@
 namespace mohs
 {
 
-/// `mohs run` and `mohs list`.
+/// `mohs run`, `mohs list` and `mohs bench`.
 int runCommand(const Options& options, const std::string& folder, double startedAt);
 int watchCommand(const Options& options, const std::string& folder);
 int mergeCommand(const Options& options, const std::string& folder, double startedAt);

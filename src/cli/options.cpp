@@ -8,10 +8,11 @@ namespace mohs
 namespace
 {
 
-constexpr std::string_view kUsage = R"(Mohs tests Luau and Roblox code.
+constexpr std::string_view kUsage = R"(Mohs tests and benchmarks Luau and Roblox code.
 
 Usage:
   mohs [run|test] [SUITE|PATH|PATH:LINE...]   Run tests
+  mohs bench [FILTER...]                      Time the benchmarks whose path holds FILTER
   mohs list [SUITE|PATH...]                   Show the tests without running them
   mohs merge FILE...                          Join the JSON reports of shards
   mohs init                                   Set up this project
@@ -19,10 +20,11 @@ Usage:
 Flags may stand before or after the command. Exit 0: all held. 1: something failed. 2: the run could not be done.
 )";
 
-constexpr std::array<std::pair<std::string_view, Command>, 5> kCommands = {{
+constexpr std::array<std::pair<std::string_view, Command>, 6> kCommands = {{
     {"run", Command::Run},
     {"test", Command::Run},
     {"list", Command::List},
+    {"bench", Command::Bench},
     {"merge", Command::Merge},
     {"init", Command::Init},
 }};
@@ -171,6 +173,21 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     report.toggle("-v,--verbose", options.verbose, "Show every test and its output");
     report.toggle("--no-color", options.noColor, "Plain text, as NO_COLOR also asks");
 
+    Flags bench(app, "Benchmarks");
+    bench.text("--save-baseline", "NAME", options.saveBaseline, "Keep these timings as NAME");
+    bench.text("--baseline", "NAME", options.baseline, "Compare with the timings kept as NAME");
+    bench.text("--compare", "REF", options.compare, "Time the git revision REF in turns with the working tree");
+    bench.value(
+        "--max-regression",
+        "PCT",
+        "Fail when a benchmark is surely more than PCT slower",
+        [&](const std::string& word)
+        { return parsePercent(word, 10000).map([&](double percent) { options.maxRegression = percent; }); }
+    );
+    bench.toggle("--codegen", options.codegen, "Compile every module to machine code");
+    bench.text("--html", "FILE", options.html, "Also write a page with plots");
+    bench.toggle("--profile", options.profile, "Write a flame graph and a speedscope file; for tests too");
+
     Flags cloud(app, "Roblox places");
     cloud.text("--place", "NAME", options.place, "Use [places.NAME]");
     cloud.text("--environment", "NAME", options.environment, "Use the places of [environments.NAME]");
@@ -237,8 +254,36 @@ Strings reversedArguments(int argc, const char* const* argv)
     return arguments;
 }
 
+bool isFileName(std::string_view name)
+{
+    return !name.empty() && name[0] != '.' && name.find_first_of("/\\:*?\"<>|") == std::string_view::npos;
+}
+
+Result<> checkBenchFlags(const Options& options)
+{
+    bool compares = options.baseline || options.compare;
+    if (options.command != Command::Bench &&
+        (compares || options.saveBaseline || options.maxRegression || options.html || options.codegen))
+        return fail(
+            "--baseline, --save-baseline, --compare, --max-regression, --html and --codegen go with `mohs bench`"
+        );
+    if (options.command == Command::Bench && (options.shard || options.repeat || options.wantsCoverage()))
+        return fail("`mohs bench` does not go with --shard, --repeat or coverage");
+    if (options.baseline && options.compare)
+        return fail("--baseline and --compare each name what to compare with; give one of them");
+    if (options.maxRegression && !compares)
+        return fail("--max-regression needs --baseline or --compare");
+    if (options.profile && (options.baseline || options.saveBaseline))
+        return fail("--profile slows what it samples, so it does not go with a baseline");
+    for (const std::optional<std::string>& name : {options.baseline, options.saveBaseline})
+        if (name && !isFileName(*name))
+            return fail("\"{}\" cannot name a baseline; use a plain file name, such as main", *name);
+    return {};
+}
+
 Result<> checkCombination(const Options& options)
 {
+    MOHS_CHECK(checkBenchFlags(options));
     if (options.cloud && options.backend.value_or(BackendKind::Cloud) != BackendKind::Cloud)
         return fail("--cloud and --backend ask for different backends; give one of them");
     if (options.watch && (options.changed || options.shard || options.command != Command::Run))

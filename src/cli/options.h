@@ -9,6 +9,7 @@ enum class Command : uint8_t
 {
     Run,
     List,
+    Bench,
     Merge,
     Init,
     /// `Options::text` is all that there is to do: help, or the version.
@@ -73,6 +74,14 @@ struct Options
     std::optional<unsigned> seed;
     std::optional<unsigned> repeat;
     bool update = false;
+
+    std::optional<std::string> saveBaseline;
+    std::optional<std::string> baseline;
+    std::optional<std::string> compare;
+    std::optional<double> maxRegression;
+    std::optional<std::string> html;
+    bool codegen = false;
+    bool profile = false;
 
     bool coverage = false;
     CoverageFormat coverageFormat = CoverageFormat::Table;

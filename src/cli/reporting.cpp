@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 
 #include "platform/path.h"
+#include "report/bench_reports.h"
+#include "report/coverage_reports.h"
 #include "report/reporters.h"
 
 namespace mohs
@@ -38,18 +40,52 @@ Result<std::optional<std::string>> coverageFileFor(
     return std::nullopt;
 }
 
+Render coverageRenderer(CoverageFormat format, const std::string& root)
+{
+    return [format, root](const Summary& summary) -> std::optional<std::string>
+    {
+        if (!summary.coverage)
+            return std::nullopt;
+        Sources sources(root);
+        return format == CoverageFormat::Html ? coverageHtml(*summary.coverage, sources)
+                                              : coverageLcov(*summary.coverage);
+    };
+}
+
+using Documents = std::vector<std::pair<std::string, Render>>;
+
+Result<Documents> documentsFor(const Options& options, const std::string& folder, const Project* project)
+{
+    Documents documents;
+    if (options.html)
+        documents.emplace_back(path::resolve(folder, *options.html), benchmarkPage);
+    if (options.profile && project)
+    {
+        MOHS_TRY(std::string stem, project->statePath("profile"));
+        documents.emplace_back(stem + ".html", [](const Summary& summary) { return flameGraphPage(summary.profile); });
+        documents.emplace_back(
+            stem + ".speedscope.json", [](const Summary& summary) { return speedscopeJson(summary.profile); }
+        );
+    }
+    return documents;
+}
+
 Result<> addReporters(const Options& options, const std::string& folder, const Project* project, Reporters& reporters)
 {
     ReportSettings settings{project ? project->root : folder, !options.noColor, options.verbose};
     MOHS_TRY(std::optional<std::string> coverageFile, coverageFileFor(options, folder, project));
+    MOHS_TRY(Documents documents, documentsFor(options, folder, project));
     bool mayMeasure =
         options.wantsCoverage() || options.command == Command::Merge || (project && project->config.coverage.min);
     bool writesCoverage = mayMeasure && options.coverageFormat != CoverageFormat::Table;
     // First, so that the others can report a failure to write it.
     if (writesCoverage)
-        reporters.push_back(
-            makeCoverageFileReporter(options.coverageFormat == CoverageFormat::Html, coverageFile, settings)
-        );
+        reporters.push_back(makeFileReporter(coverageFile, coverageRenderer(options.coverageFormat, settings.root)));
+    for (auto& [file, render] : documents)
+    {
+        settings.documents.push_back(path::relative(file, folder));
+        reporters.push_back(makeFileReporter(file, std::move(render)));
+    }
     if (writesCoverage && coverageFile)
         settings.coverageFile = path::relative(*coverageFile, folder);
 

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "cli/workspace.h"
+#include "cli/bench.h"
 #include "plan/changes.h"
 
 namespace mohs
@@ -9,12 +9,10 @@ namespace mohs
 namespace
 {
 
-Result<> runWorkspace(Workspace& workspace, const Options& options, Run& run)
+Result<> runSelection(Workspace& workspace, const Options& options, Run& run)
 {
-    run.summary.warnings = workspace.project->config.warnings;
-    MOHS_CHECK(workspace.makePlan());
     if (!options.changed)
-        return workspace.execute(std::move(workspace.plan), options, nullptr, run);
+        return workspace.execute(workspace.plan, options, nullptr, run);
 
     ChangeSet changes;
     MOHS_TRY(Strings paths, changedSince(*workspace.project, *options.changed, changes));
@@ -22,7 +20,15 @@ Result<> runWorkspace(Workspace& workspace, const Options& options, Run& run)
             paths, [&](const std::string& path) { return affectsEverything(*workspace.project, path); }
         ))
         keepAffected(workspace.plan, workspace.modules, workspace.graph, changes);
-    return workspace.execute(std::move(workspace.plan), options, &changes, run);
+    return workspace.execute(workspace.plan, options, &changes, run);
+}
+
+Result<> runWorkspace(Workspace& workspace, const Options& options, Run& run)
+{
+    run.summary.warnings = workspace.project->config.warnings;
+    MOHS_CHECK(workspace.makePlan());
+    auto work = [&] { return runSelection(workspace, options, run); };
+    return options.command == Command::Bench ? runBenchmarks(workspace, options, run, work) : work();
 }
 
 } // namespace

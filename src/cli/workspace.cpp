@@ -20,26 +20,6 @@ unsigned workersFor(const Options& options, const Config& config)
     return options.workers.value_or(config.workers ? config.workers : coreCount());
 }
 
-RunSettings settingsFor(const Options& options, const Config& config)
-{
-    RunSettings settings{
-        .filter = options.filter,
-        .timeoutMs = options.timeoutMs ? *options.timeoutMs : config.timeoutMs,
-        .workers = workersFor(options, config),
-        .memoryMb = config.memoryMb,
-        .allowStrayErrors = options.allowStrayErrors || config.allowStrayErrors,
-        .skipEngineTests = options.skipEngineTests,
-        .allowFocused = (options.allowFocused || options.watch) && !options.forbidOnly,
-        .bail = options.bail,
-        .listOnly = options.command == Command::List,
-        .placeVersion = options.placeVersion,
-        .published = options.published,
-    };
-    if (options.shuffle)
-        settings.shuffleSeed = options.seed ? *options.seed : (std::random_device{}() % 999999) + 1;
-    return settings;
-}
-
 /// Only the native backend can look into every file before it runs any.
 Result<> checkFocusIsGlobal(const Plan& plan)
 {
@@ -79,7 +59,7 @@ Result<Timings> readTimings(const std::string& folder, const std::optional<std::
 
 Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, std::string folder)
     : project(std::move(opened))
-    , modules(*project, {})
+    , modules(*project, {.optimizationLevel = options.command == Command::Bench ? 2 : 1})
     , graph(modules, workersFor(options, project->config))
     , selection{
           .arguments = options.arguments,
@@ -87,8 +67,9 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
           .backend = options.backend,
           .isolation = options.isolation,
           .cloud = options.cloud,
+          .benchmarks = options.command == Command::Bench,
       }
-    , measuresCoverage(options.command != Command::List && (options.wantsCoverage() || project->config.coverage.min))
+    , measuresCoverage(options.command == Command::Run && (options.wantsCoverage() || project->config.coverage.min))
     , workers(workersFor(options, project->config))
 {
     modules.staysWarm = options.watch;
@@ -99,6 +80,34 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
         rojoProject = path::resolve(selection.folder, *options.rojoProject);
         project->globals = project->config.globals.value_or(Globals::Roblox);
     }
+}
+
+RunSettings Workspace::settingsFor(const Options& options) const
+{
+    const Config& config = project->config;
+    RunSettings settings{
+        .filter = options.filter,
+        .timeoutMs = options.timeoutMs ? *options.timeoutMs : config.timeoutMs,
+        .workers = workersFor(options, config),
+        .memoryMb = config.memoryMb,
+        .allowStrayErrors = options.allowStrayErrors || config.allowStrayErrors,
+        .skipEngineTests = options.skipEngineTests,
+        .allowFocused = (options.allowFocused || options.watch) && !options.forbidOnly,
+        .bail = options.bail,
+        .listOnly = options.command == Command::List,
+        .placeVersion = options.placeVersion,
+        .published = options.published,
+        .codegen = options.codegen,
+        .profiles = options.profile,
+    };
+    if (selection.benchmarks)
+    {
+        settings.bench = BenchPace();
+        settings.workers = 1;
+    }
+    if (options.shuffle)
+        settings.shuffleSeed = options.seed ? *options.seed : (std::random_device{}() % 999999) + 1;
+    return settings;
 }
 
 Result<Inventory> Workspace::takeInventory()
@@ -117,7 +126,7 @@ Result<Inventory> Workspace::takeInventory()
         place.inherit(suite.place);
     if (project->globals == Globals::Roblox || !place.rojo.empty())
     {
-        std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob});
+        std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob, kBenchGlob});
         for (const SuiteConfig& suite : project->config.suites)
             globs.insert(globs.end(), suite.include.begin(), suite.include.end());
         Strings specs = inventory.files;
@@ -190,9 +199,14 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     Summary& summary = run.summary;
     summary.notes = part.notes;
     summary.warnings = warnings;
-    RunSettings settings = settingsFor(options, project->config);
+    RunSettings settings = settingsFor(options);
     if (options.runner)
         summary.notes.emplace_back("--runner is not needed: the runner travels with each task.");
+    if (options.profile &&
+        std::ranges::any_of(
+            part.suites, [](const PlannedSuite& suite) { return suite.backend != BackendKind::Native; }
+        ))
+        return fail("--profile samples the native backend only");
     if (settings.listOnly)
         leaveOutEngineSuites(part, summary);
     else if (options.allowFocused)
@@ -210,7 +224,8 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     SnapshotStore snapshots(project->root, {options.update, selection.isContinuousIntegration}, snapshotSpecs);
     runPlan(modules, part, settings, snapshots, run);
 
-    bool coversProject = selection.arguments.empty() && !options.filter && (!shard || shard->index == 1);
+    bool coversProject =
+        !selection.benchmarks && selection.arguments.empty() && !options.filter && (!shard || shard->index == 1);
     snapshots.finish(
         coversProject && !changes && !settings.listOnly && !run.isStopping() ? orphanedSpecs : Strings(), summary
     );

@@ -20,6 +20,8 @@ public:
     /// Runs `plan`, which is this workspace's or a part of it. `changes` says why it is a part, if it is.
     Result<> execute(Plan plan, const Options& options, const ChangeSet* changes, Run& run);
 
+    [[nodiscard]] RunSettings settingsFor(const Options& options) const;
+
     const std::unique_ptr<Project> project;
     ModuleCache modules;
     RequireGraph graph;

@@ -288,11 +288,13 @@ Bundle Bundler::finish()
 {
     std::random_device random;
     Bundle bundle{
-        std::string(kOpening),
+        format(
+            "--!optimize {}\n{}\n{}", modules.settings.optimizationLevel, settings.isNative ? "--!native" : "", kOpening
+        ),
         format("@@mohs{:08x}{:08x}#", random(), random()),
         std::vector<Bundle::Part>(included.size())
     };
-    lineCount = 1;
+    lineCount = 3;
 
     // The framework comes first, out of reach of the shadows.
     for (Module* module : included)

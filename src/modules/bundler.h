@@ -41,6 +41,7 @@ struct BundleSettings
     bool omitsPlaceModules = false;
     bool sharesModules = false;
     bool hasGlobalFocus = false;
+    bool isNative = false;
 };
 
 /// Gathers spec files and all that they require. Each module becomes a function of one script, which is the only form

@@ -8,19 +8,6 @@
 namespace mohs
 {
 
-namespace
-{
-
-bool isInPackageFolder(std::string_view path)
-{
-    std::vector<std::string_view> names = split(path, '/');
-    return std::ranges::any_of(
-        names, [](std::string_view name) { return !name.starts_with('.') && isSkippedFolder(name); }
-    );
-}
-
-} // namespace
-
 bool affectsEverything(const Project& project, const std::string& path)
 {
     static const std::vector<Glob> kShapingFiles = knownGlobs({

@@ -7,7 +7,7 @@ namespace mohs
 {
 
 Result<std::optional<PathSelector>> PathSelector::parse(
-    Project& project, const std::string& folder, const std::string& argument
+    Project& project, const std::string& folder, const std::string& argument, bool mayBePart
 )
 {
     PathSelector selector;
@@ -26,7 +26,7 @@ Result<std::optional<PathSelector>> PathSelector::parse(
     }
 
     selector.isSubstring = inspectFile(target).kind == FileKind::Missing;
-    if (selector.isSubstring && project.layout != Layout::Hexagon)
+    if (selector.isSubstring && !mayBePart)
         return std::nullopt;
     selector.path = selector.isSubstring ? argument : project.relative(target);
     return selector;

@@ -9,9 +9,9 @@ namespace mohs
 class PathSelector
 {
 public:
-    /// Nothing when `argument` names no file or folder. Hexagon's layout then reads it as a part of a path.
+    /// Nothing when `argument` names no file or folder. With `mayBePart` it is then read as a part of a path.
     static Result<std::optional<PathSelector>> parse(
-        Project& project, const std::string& folder, const std::string& argument
+        Project& project, const std::string& folder, const std::string& argument, bool mayBePart
     );
 
     [[nodiscard]] bool matches(std::string_view file) const;

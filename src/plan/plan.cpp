@@ -20,7 +20,9 @@ public:
         , selection(selection)
         , suites(project.config.suites)
     {
-        if (suites.empty())
+        if (selection.benchmarks)
+            suites = {{.name = "benchmarks", .include = knownGlobs({kBenchGlob})}};
+        else if (suites.empty())
             suites.push_back({.name = "specs", .include = knownGlobs({kDefaultSpecGlob})});
     }
 
@@ -45,7 +47,7 @@ public:
                     addSuite(suite, unmatched);
         for (const Selector& selector : unmatched)
             if (!selector.matched)
-                return fail("no spec file matches {}. {}", selector.argument, describeGlobs(named));
+                return fail("no {} file matches {}. {}", kind, selector.argument, describeGlobs(named));
 
         return finish(chosen);
     }
@@ -67,7 +69,11 @@ private:
                 continue;
             }
 
-            MOHS_TRY(std::optional<PathSelector> selector, PathSelector::parse(project, selection.folder, argument));
+            bool mayBePart = selection.benchmarks || project.layout == Layout::Hexagon;
+            MOHS_TRY(
+                std::optional<PathSelector> selector,
+                PathSelector::parse(project, selection.folder, argument, mayBePart)
+            );
             if (!selector)
             {
                 Strings names;
@@ -119,7 +125,8 @@ private:
         if (!isLuauFile(file))
             return false;
         bool matches = matchesAny(suite.include, file);
-        const JestConfig* jest = project.config.suites.empty() ? inventory.jestConfigFor(file) : nullptr;
+        const JestConfig* jest =
+            project.config.suites.empty() && !selection.benchmarks ? inventory.jestConfigFor(file) : nullptr;
         if (!jest)
             return matches;
         bool isSelected = jest->selects(file);
@@ -153,8 +160,9 @@ private:
             if (!isSpec)
                 noteOtherCase(suite, path);
             std::optional<PlannedFile> file =
-                isSpec || (localOnly && !inventory.typeScript && path.ends_with(".spec.ts")) ? pick(path, pickers)
-                                                                                             : std::nullopt;
+                isSpec || (localOnly && !inventory.typeScript && path.ends_with(format(".{}.ts", kind)))
+                    ? pick(path, pickers)
+                    : std::nullopt;
             if (file && localOnly && (!isSpec || !contains(path::name(path), ".local.")))
                 ++cloudOnlyFiles;
             else if (file)
@@ -186,7 +194,11 @@ private:
             if (chosen.empty() || std::ranges::find(chosen, &suite) != chosen.end())
                 for (const Glob& glob : suite.include)
                     patterns.push_back(glob.pattern());
-        return format("Specs are the files that match {}, outside hidden and package folders.", join(patterns, " or "));
+        return format(
+            "{} are the files that match {}, outside hidden and package folders.",
+            selection.benchmarks ? "Benchmarks" : "Specs",
+            join(patterns, " or ")
+        );
     }
 
     Result<Plan> finish(const std::vector<const SuiteConfig*>& chosen)
@@ -199,7 +211,8 @@ private:
                 format("Not run: {} that jest.config leaves out.", counted(leftOutByJest, "spec file"))
             );
         std::string cloudNote = format(
-            "Not run: {} without .local. in the name; --cloud runs them all.", counted(cloudOnlyFiles, "spec file")
+            "Not run: {} without .local. in the name; --cloud runs them all.",
+            counted(cloudOnlyFiles, format("{} file", kind))
         );
         if (cloudOnlyFiles > 0)
             plan.notes.push_back(cloudNote);
@@ -209,12 +222,13 @@ private:
             return fail("nothing runs natively. {}", cloudNote);
         if (chosen.empty())
             return fail("every suite has default = false; name the one to run");
-        return fail("found no spec files in {}. {}", project.root, describeGlobs(chosen));
+        return fail("found no {} files in {}. {}", kind, project.root, describeGlobs(chosen));
     }
 
     Project& project;
     const Inventory& inventory;
     const Selection& selection;
+    std::string_view kind = selection.benchmarks ? "bench" : "spec";
     std::vector<SuiteConfig> suites;
     std::vector<const SuiteConfig*> named;
     std::vector<Selector> selectors;

@@ -8,6 +8,7 @@ namespace mohs
 
 /// The specs of a project that declares no suites.
 constexpr std::string_view kDefaultSpecGlob = "**/*.{spec,test}.{luau,lua}";
+constexpr std::string_view kBenchGlob = "**/*.bench.{luau,lua}";
 
 /// What the user asked to run.
 struct Selection
@@ -19,6 +20,8 @@ struct Selection
     std::optional<BackendKind> backend;
     std::optional<Isolation> isolation;
     bool cloud = false;
+    /// Benchmark files, in place of the suites.
+    bool benchmarks = false;
     /// What the flags say of the place, which beats the configuration.
     PlaceConfig place;
     bool isContinuousIntegration = false;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <utility>
 
 namespace mohs
@@ -220,6 +221,28 @@ Result<> removeFile(const std::string& path)
 {
     Request request;
     return check(uv_fs_unlink(nullptr, &request, path.c_str(), nullptr));
+}
+
+void removeFolder(const std::string& path)
+{
+    std::error_code ignored;
+    std::filesystem::remove_all(std::u8string(path.begin(), path.end()), ignored);
+}
+
+Result<> linkFolder(const std::string& target, const std::string& link)
+{
+    Request request;
+    return check(uv_fs_symlink(nullptr, &request, target.c_str(), link.c_str(), UV_FS_SYMLINK_JUNCTION, nullptr));
+}
+
+Result<std::string> makeTemporaryFolder()
+{
+    std::array<char, 4096> parent{};
+    size_t size = parent.size();
+    MOHS_CHECK(check(uv_os_tmpdir(parent.data(), &size)));
+    Request request;
+    MOHS_CHECK(check(uv_fs_mkdtemp(nullptr, &request, format("{}/mohs-XXXXXX", parent.data()).c_str(), nullptr)));
+    return realPath(request.path);
 }
 
 Result<std::string> realPath(const std::string& path)

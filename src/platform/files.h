@@ -48,6 +48,10 @@ Result<> writeFileAtomically(const std::string& path, std::string_view contents)
 
 Result<> makeFolders(const std::string& path);
 Result<> removeFile(const std::string& path);
+/// With all that it holds, as far as it can. Links are removed, not followed.
+void removeFolder(const std::string& path);
+Result<> linkFolder(const std::string& target, const std::string& link);
+Result<std::string> makeTemporaryFolder();
 
 /// The path with every link followed.
 Result<std::string> realPath(const std::string& path);

@@ -1,5 +1,7 @@
 #include "platform/system.h"
 
+#include "platform/text.h"
+
 #include <uv.h>
 
 #include <algorithm>
@@ -68,6 +70,18 @@ double unixSeconds()
 unsigned coreCount()
 {
     return uv_available_parallelism();
+}
+
+std::string describeMachine()
+{
+    uv_utsname_t system{};
+    uv_os_uname(&system);
+    uv_cpu_info_t* cores = nullptr;
+    int count = 0;
+    uv_cpu_info(&cores, &count);
+    std::string text = format("{} × {}, {}", count, count > 0 ? trim(cores->model) : "unknown", system.sysname);
+    uv_free_cpu_info(cores, count);
+    return text;
 }
 
 void catchInterrupts()

@@ -16,6 +16,8 @@ double monotonicSeconds();
 double unixSeconds();
 
 unsigned coreCount();
+/// The processor, its cores and the system, for telling whether two timings are comparable.
+std::string describeMachine();
 
 /// From here on the first Ctrl-C or SIGTERM only sets the flag, and a closed pipe is a write error, not a signal.
 void catchInterrupts();

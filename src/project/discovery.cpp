@@ -97,4 +97,12 @@ bool isModuleFile(std::string_view path)
            std::ranges::any_of(kData, [&](std::string_view ending) { return path.ends_with(ending); });
 }
 
+bool isInPackageFolder(std::string_view path)
+{
+    std::vector<std::string_view> names = split(path, '/');
+    return std::ranges::any_of(
+        names, [](std::string_view name) { return !name.starts_with('.') && isSkippedFolder(name); }
+    );
+}
+
 } // namespace mohs

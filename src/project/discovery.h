@@ -16,4 +16,6 @@ bool isLuauFile(std::string_view path);
 /// Whether `require` could load such a file, as Luau or as one of Rojo's data modules.
 bool isModuleFile(std::string_view path);
 
+bool isInPackageFolder(std::string_view path);
+
 } // namespace mohs

@@ -53,6 +53,14 @@ void writeCounts(JsonWriter& json, const Counts& counts)
     json.key("passed").count(counts.passed).key("failed").count(counts.failed).key("skipped").count(counts.skipped);
 }
 
+void writeEstimate(JsonWriter& json, const Estimate& estimate)
+{
+    json.beginObject().key("value").number(estimate.value, 4);
+    if (estimate.isConfident)
+        json.key("low").number(estimate.low, 4).key("high").number(estimate.high, 4);
+    json.endObject();
+}
+
 /// Lest's event stream: one object a line.
 class JsonReporter final : public Reporter
 {
@@ -135,6 +143,9 @@ public:
     {
         if (summary.coverage)
             writeCoverage(*summary.coverage);
+        for (const BenchmarkGroup& group : groupBenchmarks(summary.benchmarks))
+            for (const Benchmark* benchmark : group.members)
+                writeBenchmark(*benchmark, group);
         writeNotes(summary.notes, false);
         writeNotes(summary.localNotes, true);
 
@@ -284,6 +295,24 @@ private:
         json.key("min").raw(coverage.min ? format("{}", *coverage.min) : "null");
         json.key("unmeasured").strings({coverage.unmeasured.begin(), coverage.unmeasured.end()});
         end(json.key("unloaded").strings(coverage.unloaded));
+    }
+
+    void writeBenchmark(const Benchmark& benchmark, const BenchmarkGroup& group)
+    {
+        const Distribution& shape = benchmark.shape;
+        const Timing& timing = benchmark.timing;
+        JsonWriter json = begin("bench");
+        json.key("path").strings(benchmark.group).key("name").string(benchmark.name).key("file").string(benchmark.file);
+        writeEstimate(json.key("medianNs"), shape.median);
+        json.key("spreadNs").number(shape.spread, 4).key("outliers").count(shape.outliers);
+        json.key("ratio").number(group.ratioOf(benchmark), 4).key("callsPerSample").integer(timing.callsPerSample);
+        json.key("bytesPerCall").raw(timing.bytesPerCall ? format("{}", *timing.bytesPerCall) : "null");
+        if (benchmark.change)
+            writeEstimate(json.key("change"), *benchmark.change);
+        json.key("samplesNs").beginArray();
+        for (double sample : timing.samplesNs)
+            json.number(sample, 4);
+        end(json.endArray().key("backend").string(benchmark.backend));
     }
 
     void writeNotes(const Strings& notes, bool isLocal)

@@ -1,6 +1,7 @@
 #include "report/reporters.h"
 
 #include "platform/system.h"
+#include "report/bench_reports.h"
 #include "report/coverage_reports.h"
 #include "report/failure_text.h"
 
@@ -42,6 +43,7 @@ public:
         , sources(settings.root)
         , verbose(settings.verbose)
         , coverageFile(settings.coverageFile)
+        , documents(settings.documents)
     {
     }
 
@@ -73,7 +75,7 @@ public:
                 printFailure(file, test);
             else if (!showsTests && !test.output.empty())
                 ++hiddenOutputs;
-            if (test.durationMs >= kSlowMs)
+            if (test.durationMs >= kSlowMs && !test.timing)
                 slow.emplace_back(test.durationMs, format("{} › {}", file.path, file.fullName(test, " › ")));
         }
         if (counts.failed > 0)
@@ -99,6 +101,8 @@ public:
     {
         print("");
         printSlowTests();
+        if (!summary.benchmarks.empty())
+            print(benchmarkTable(summary, palette));
         if (summary.coverage && totalFiles > 0)
             printCoverage(*summary.coverage);
         if (totalFiles > 0)
@@ -110,6 +114,8 @@ public:
         }
         for (const std::string& note : summary.allNotes())
             print(palette.yellow(printable(note)) + '\n');
+        if (!documents.empty())
+            print(palette.dim(printable(format("See {}.", join(documents, " and ")))) + '\n');
         if (hiddenOutputs > 0)
             print(palette.dim("Some passing tests printed output; --verbose shows it.") + '\n');
         return output.flush();
@@ -252,6 +258,7 @@ private:
     Sources sources;
     bool verbose;
     std::string coverageFile;
+    Strings documents;
     /// Under `--repeat`, so that one failure is explained once.
     std::set<std::string> explained;
     size_t totalFiles = 0;

@@ -3,6 +3,7 @@
 #include "platform/output.h"
 #include "results/reporter.h"
 
+#include <functional>
 #include <memory>
 
 namespace mohs
@@ -17,16 +18,17 @@ struct ReportSettings
     bool verbose = false;
     /// Where another reporter writes the coverage, if to a file.
     std::string coverageFile;
+    /// The other documents that the run writes.
+    Strings documents;
 };
 
 std::unique_ptr<Reporter> makePrettyReporter(Output output, const ReportSettings& settings);
 std::unique_ptr<Reporter> makeJsonReporter(Output output);
 std::unique_ptr<Reporter> makeJunitReporter(Output output);
 std::unique_ptr<Reporter> makeGithubReporter(Output output, const ReportSettings& settings);
-/// An HTML page or an lcov tracefile. Without a file it goes to stdout.
-std::unique_ptr<Reporter> makeCoverageFileReporter(
-    bool asHtml, std::optional<std::string> file, const ReportSettings& settings
-);
+using Render = std::function<std::optional<std::string>(const Summary&)>;
+/// Writes one document at the end, if `render` gives one. Without a file it goes to stdout.
+std::unique_ptr<Reporter> makeFileReporter(std::optional<std::string> file, Render render);
 /// For `mohs list`: a line for each test.
 std::unique_ptr<Reporter> makeListReporter(Output output, bool asJson);
 /// Warnings, failed gates and errors, for stderr.

@@ -2,6 +2,8 @@
 
 #include "platform/text.h"
 
+#include <map>
+
 namespace mohs
 {
 
@@ -67,6 +69,17 @@ struct Snapshot
     int line = 0;
 };
 
+struct Timing
+{
+    /// The time of one call, without the loop's own. Never empty.
+    std::vector<double> samplesNs;
+    int64_t callsPerSample = 0;
+    std::optional<double> bytesPerCall;
+};
+
+/// Seconds by call stack, outermost frame first.
+using Profile = std::map<Strings, double>;
+
 struct TestResult
 {
     std::string name;
@@ -82,6 +95,8 @@ struct TestResult
     bool isStage = false;
     std::string output;
     std::vector<Snapshot> snapshots;
+    /// Set on a benchmark.
+    std::optional<Timing> timing;
 
     [[nodiscard]] Verdict verdict() const;
     [[nodiscard]] bool needsEngine() const { return !failures.empty() && failures[0].kind == Failure::Kind::Engine; }
@@ -116,6 +131,7 @@ struct FileResult
     Strings errors;
     /// Where `.only` took effect.
     std::vector<int> focusLines;
+    Profile profile;
     size_t cancelledThreads = 0;
     /// As the plan has them.
     size_t order = 0;

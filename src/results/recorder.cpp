@@ -71,6 +71,15 @@ void Recorder::snapshot(std::string_view label, std::string_view value, int line
     test.snapshots.push_back({file.fullName(test, " > ").append(" ").append(label), std::string(value), line});
 }
 
+void Recorder::timing(int64_t callsPerSample, std::string_view samples, std::optional<double> bytesPerCall)
+{
+    if (!open || samples.empty())
+        return;
+    Timing& timing = file.tests.back().timing.emplace(Timing{{}, callsPerSample, bytesPerCall});
+    for (std::string_view sample : split(samples, ' '))
+        timing.samplesNs.push_back(std::strtod(std::string(sample).c_str(), nullptr));
+}
+
 void Recorder::skip(std::optional<std::string> reason, bool focusExcluded)
 {
     if (!open)

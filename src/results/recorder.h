@@ -33,6 +33,8 @@ public:
     void inheritFailure();
     /// `label` is the hint or the number that ends its key.
     void snapshot(std::string_view label, std::string_view value, int line);
+    /// `samples` are nanoseconds, with spaces between.
+    void timing(int64_t callsPerSample, std::string_view samples, std::optional<double> bytesPerCall);
     void skip(std::optional<std::string> reason, bool focusExcluded);
     /// Returns whether the case failed.
     bool finish(double durationMs);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/result.h"
+#include "results/benchmark.h"
 #include "results/coverage.h"
 #include "results/file_result.h"
 
@@ -73,6 +74,10 @@ struct Summary
     size_t engineTests = 0;
     SnapshotCounts snapshots;
     std::optional<Coverage> coverage;
+    std::vector<Benchmark> benchmarks;
+    /// The baseline or revision that their changes are against.
+    std::string comparedWith;
+    Profile profile;
     /// Files that the run wrote or removed in the project, which a watcher must not take for changes.
     Strings writtenFiles;
     /// What holds for this run alone, such as how it was narrowed. A merge of shards drops these, and keeps `notes`.

@@ -74,6 +74,18 @@ void Run::report(const FileResult& file)
     else if (counts.total() > 0)
         summary.files.add(counts.passed > 0 ? Verdict::Passed : Verdict::Skipped);
 
+    for (const TestResult& test : file.tests)
+        if (test.timing && test.verdict() == Verdict::Passed)
+            summary.benchmarks.push_back(
+                {file.path,
+                 file.scopeNames(test.scope),
+                 test.name,
+                 file.fallback.empty() ? suite.backend : file.fallback,
+                 *test.timing,
+                 describeSamples(test.timing->samplesNs)}
+            );
+    for (const auto& [stack, seconds] : file.profile)
+        summary.profile[stack] += seconds;
     if (file.repetition > 0)
         for (const TestResult& test : file.tests)
             repetitions[format("{} › {}", file.path, file.fullName(test, " › "))].add(test.verdict());

@@ -1,5 +1,6 @@
 #include "vm/hot_functions.h"
 
+#include <Luau/Bytecode.h>
 #include <lapi.h>
 #include <lfunc.h>
 #include <lgc.h>
@@ -85,6 +86,21 @@ void HotFunctions::compileKnown(lua_State* L, int chunkIndex)
             samples[known.key()][proto->bytecodeid] = kSamplesWhenBusy - 1;
         }
     }
+}
+
+void HotFunctions::compileChunk(lua_State* L, int chunkIndex, bool onlyIfMarked)
+{
+    Proto* chunk = clvalue(luaA_toobject(L, chunkIndex))->l.p;
+    if (!onlyIfMarked || (chunk->flags & LPF_NATIVE_MODULE))
+    {
+        compile(L, chunk);
+        return;
+    }
+    std::vector<Proto*> protos;
+    gatherInterpreted(chunk, protos);
+    for (Proto* proto : protos)
+        if (proto != chunk && (proto->flags & LPF_NATIVE_FUNCTION))
+            compile(L, proto);
 }
 
 void HotFunctions::save(lua_State* L)

@@ -23,6 +23,8 @@ public:
     /// Whether earlier files kept this chunk busy. It must then be loaded whole, and passed to `compileKnown`.
     [[nodiscard]] bool knows(std::string_view chunkName) const { return !busy.empty() && busy.contains(chunkName); }
     void compileKnown(lua_State* L, int chunkIndex);
+    /// For benchmarks, whose code must not change while they run. The chunk must be loaded whole.
+    void compileChunk(lua_State* L, int chunkIndex, bool onlyIfMarked);
 
     /// The VM is being saved, so its present functions and their machine code last from now on.
     void save(lua_State* L);

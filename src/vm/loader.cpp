@@ -68,7 +68,8 @@ void Loader::pushChunk(lua_State* L, Module& module)
     lua_State* holder = Machine::of(L).environments.loaderFor(module);
     HotFunctions& hotFunctions = Machine::of(L).hotFunctions;
     bool isHot = hotFunctions.knows(chunkName);
-    int status = isHot || (module.embedded && buildsFrameworkEagerly)
+    Codegen codegen = module.embedded ? Codegen::HotFunctions : Machine::of(L).settings.codegen;
+    int status = isHot || codegen != Codegen::HotFunctions || (module.embedded && buildsFrameworkEagerly)
                      ? luau_load(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0)
                      : luau_loadlazy(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0, nullptr, nullptr);
     lua_xmove(holder, L, 1);
@@ -78,6 +79,8 @@ void Loader::pushChunk(lua_State* L, Module& module)
         Machine::of(L).coverage.track(L, -1, module);
     if (isHot)
         hotFunctions.compileKnown(L, -1);
+    if (codegen != Codegen::HotFunctions)
+        hotFunctions.compileChunk(L, -1, codegen == Codegen::MarkedModules);
 }
 
 void Loader::pushRequireActual(lua_State* L)

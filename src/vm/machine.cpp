@@ -166,7 +166,10 @@ void Machine::onTick(lua_State* L, int gc)
     }
     lua_callbacks(L)->interrupt = nullptr;
     paceCollector(L);
-    self.hotFunctions.sample(L);
+    if (self.profiler)
+        self.profiler->sample(L);
+    if (self.settings.codegen == Codegen::HotFunctions)
+        self.hotFunctions.sample(L);
 }
 
 void Machine::reportThreadError(lua_State* thread, lua_State* running)
@@ -205,6 +208,8 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
     currentRecorder = &fileRecorder;
     size_t cancelled = 0;
     Result<> ran = prepare();
+    if (settings.profiles)
+        profiler.emplace(path);
     if (ran)
     {
         Ticker ticker(state, onTick);
@@ -222,6 +227,8 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
 
     FileResult result = fileRecorder.take();
     result.cancelledThreads = cancelled;
+    if (profiler)
+        result.profile = std::move(profiler->profile);
     return result;
 }
 

@@ -7,10 +7,20 @@
 #include "vm/guard.h"
 #include "vm/hot_functions.h"
 #include "vm/loader.h"
+#include "vm/profiler.h"
 #include "vm/roblox/world.h"
 
 namespace mohs
 {
+
+/// What gets machine code.
+enum class Codegen : uint8_t
+{
+    HotFunctions,
+    /// Those that say `--!native`, as in Roblox.
+    MarkedModules,
+    AllModules,
+};
 
 struct MachineSettings
 {
@@ -19,6 +29,8 @@ struct MachineSettings
     Recorder::Rules rules;
     /// Whether it pays to prepare for more files than one.
     bool runsManyFiles = true;
+    Codegen codegen = Codegen::HotFunctions;
+    bool profiles = false;
 };
 
 /// One worker's embedded VM, which runs spec files one after another.
@@ -85,6 +97,7 @@ private:
     double startedAt = 0;
     int hostRef = LUA_NOREF;
     Recorder* currentRecorder = nullptr;
+    std::optional<Profiler> profiler;
 };
 
 } // namespace mohs

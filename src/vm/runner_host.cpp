@@ -101,6 +101,20 @@ int snapshot(lua_State* L)
     return 0;
 }
 
+int timing(lua_State* L)
+{
+    std::optional<double> bytes = lua_isnumber(L, 3) ? std::optional(lua_tonumber(L, 3)) : std::nullopt;
+    recorder(L).timing(luaL_checkinteger(L, 1), checkText(L, 2), bytes);
+    return 0;
+}
+
+int heapBytes(lua_State* L)
+{
+    lua_gc(L, lua_toboolean(L, 1) ? LUA_GCSTOP : LUA_GCRESTART, 0);
+    lua_pushnumber(L, static_cast<double>(lua_totalbytes(L, -1)));
+    return 1;
+}
+
 int skip(lua_State* L)
 {
     recorder(L).skip(optionalText(L, 1), lua_toboolean(L, 2));
@@ -227,6 +241,9 @@ void pushRunnerHost(lua_State* L)
          {"fail", failCase},
          {"inherit", inherit},
          {"snapshot", snapshot},
+         {"timing", timing},
+         {"heapBytes", heapBytes},
+         {"clock", [](lua_State* L) { return lua_pushnumber(L, monotonicSeconds()), 1; }},
          {"skip", skip},
          {"focus", focus},
          {"refuse", refuse},
