@@ -86,6 +86,11 @@ Transcript::Transcript(const Job& job, const Batch& batch, bool omitsPlaceModule
 {
     reader.onEvent = [this](const FrameReader::Event& event) { onEvent(event); };
     reader.onText = [this](std::string_view text) { print(text); };
+    for (const Bundle::Part& part : bundle.parts)
+        if (part.asksForNative && job.settings.bench && !job.settings.codegen)
+            job.note(
+                format("{} says --!native, but on this backend only --codegen makes machine code.", part.module->name)
+            );
 }
 
 Batch Transcript::remaining() const

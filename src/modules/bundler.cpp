@@ -122,6 +122,10 @@ Result<> Bundler::scan(Entry& entry)
     Syntax syntax(*source);
     MOHS_CHECK(syntax.check(module.name));
     SourceFacts facts = gatherFacts(*syntax.parsed.root);
+    entry.asksForNative = std::ranges::any_of(
+        syntax.parsed.hotcomments,
+        [](const Luau::HotComment& comment) { return comment.header && comment.content == "native"; }
+    );
     entry.source = source->starts_with("#!") ? "--" + source->substr(2) : std::move(*source);
 
     if (int line = runsInEngine(settings.backend) ? facts.builtRequestLine : facts.computedRequestLine)
@@ -259,6 +263,7 @@ void Bundler::appendPart(Bundle& bundle, const Entry& entry)
     size_t id = ids.at(entry.module);
     Bundle::Part& part = bundle.parts[id - 1];
     part.module = entry.module;
+    part.asksForNative = entry.asksForNative;
     const Instance* instance = instanceOf(*entry.module);
     if (settings.prefersPlace && instance && instance->isWithin(modules.project.place->game()) &&
         !specs.contains(entry.module))

@@ -19,6 +19,8 @@ struct Bundle
         int lastLine = 0;
         /// Its full name, when the place's copy may run instead.
         std::string placeName;
+        /// It says `--!native`, which has no effect inside a bundle.
+        bool asksForNative = false;
         size_t firstCounter = 0;
         std::vector<Instrumented::Counter> counters;
     };
@@ -67,6 +69,7 @@ private:
         std::vector<Module*> possible;
         std::vector<InstanceRoute> jestRoutes;
         bool mayLoadAnything = false;
+        bool asksForNative = false;
         Result<> status;
     };
 

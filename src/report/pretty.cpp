@@ -115,7 +115,7 @@ public:
         for (const std::string& note : summary.allNotes())
             print(palette.yellow(printable(note)) + '\n');
         if (!documents.empty())
-            print(palette.dim(printable(format("See {}.", join(documents, " and ")))) + '\n');
+            print(palette.dim(printable(format("See {}.", join(documents, ", ")))) + '\n');
         if (hiddenOutputs > 0)
             print(palette.dim("Some passing tests printed output; --verbose shows it.") + '\n');
         return output.flush();

@@ -130,7 +130,8 @@ void Run::addUnmeasured(const std::string& path)
 void Run::addNote(std::string note)
 {
     std::scoped_lock lock(mutex);
-    summary.notes.push_back(std::move(note));
+    if (std::ranges::find(summary.notes, note) == summary.notes.end())
+        summary.notes.push_back(std::move(note));
 }
 
 void Run::applyCoverageGate()

@@ -116,6 +116,12 @@ def test_every_backend(project, cloud, kind):
     assert found["medianNs"]["value"] > 100 and found["bytesPerCall"] is None
 
 
+def test_native_directive_that_a_bundle_cannot_keep_is_named(project):
+    project.write("a.bench.luau", '--!native\n$HEAD T.bench("a", function() end, { samples = 1 })')
+    assert "a.bench.luau says --!native" in project.run("bench", "--backend", "lune").stdout
+    assert "--!native" not in project.run("bench").stdout
+
+
 def test_baselines_keep_what_a_filtered_run_leaves_out_and_flag_other_conditions(project):
     write_sum(project, 1000)
     write_sum(project, 1000, "b ż.bench.luau")

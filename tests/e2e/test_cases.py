@@ -27,6 +27,7 @@ def test_framework_suite():
 
 def test_example():
     assert Project(REPOSITORY / "examples/wallet").events()[-1]["passed"] > 0
+    assert Project(REPOSITORY / "examples/wallet").events("bench")[-1]["passed"] > 0
 
 
 def test_benchmark_runs_and_checks_its_counts(tmp_path):

@@ -159,3 +159,14 @@ def test_memory_is_flat_over_a_thousand_saves(watched):
 
         warm = kilobytes_after(range(50))
         assert kilobytes_after(range(50, 1050)) - warm < 256
+
+
+def test_lune_suites_are_watched_and_engine_suites_are_not(project):
+    suites = (f'[suites.{name}]\ninclude = ["{name}.spec.luau"]\nbackend = "{name}"\n' for name in ("lune", "studio"))
+    project.write("mohs.toml", "".join(suites))
+    project.write("studio.spec.luau", spec("studio"))
+    project.write("lune.spec.luau", spec("lune", 'require("@lune/fs")'))
+    with Watch(project) as watch:
+        assert watch.next_pass() == {"lune": True}
+        project.write("lune.spec.luau", spec("lune", 'error("broken")'))
+        watch.until({"lune": False})
