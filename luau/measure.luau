@@ -72,19 +72,19 @@ return function(session: types.Session, body: types.Callback, bench: types.Bench
 	end
 
 	local bytes: number? = nil
-	local heapBytes = if pace.isRound then nil else host.heapBytes
-	if heapBytes then
+	local countBytes = if pace.isRound then nil else host.countBytes
+	if countBytes then
 		local weighed = sample(function(count)
 			-- The first call also grows the thread's stack.
 			if count > 1 then
 				count -= 1
 				timeCalls(clock, body, 1)
 			end
-			local before = heapBytes(true)
+			countBytes(true)
 			timeCalls(clock, body, count)
-			bytes = (heapBytes(true) - before) / count
+			bytes = countBytes(false) / count
 		end, math.min(calls, MOST_WEIGHED_CALLS))
-		heapBytes(false)
+		countBytes(false)
 		if not weighed then
 			return false
 		end

@@ -44,8 +44,8 @@ export type Host = {
 	timing: (callsPerSample: number, samples: string, bytesPerCall: number?) -> (),
 	-- Real seconds, whatever scripts are shown.
 	clock: () -> number,
-	-- Also pauses the collector, or lets it go on.
-	heapBytes: ((isPaused: boolean) -> number)?,
+	-- Starts or stops counting allocations, and returns the count so far.
+	countBytes: ((isOn: boolean) -> number)?,
 	-- Returns whether the case failed.
 	finish: () -> boolean,
 	focus: (line: number) -> (),

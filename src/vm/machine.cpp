@@ -9,6 +9,7 @@
 #include <lstate.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace mohs
 {
@@ -18,6 +19,7 @@ namespace
 
 /// Garbage that may build up however small the heap is. Most files end before the collector first runs.
 constexpr size_t kGarbageAllowance = size_t{1} << 20;
+constexpr size_t kUncollectedWhileCounting = size_t{16} << 20;
 
 constexpr std::string_view kRunner = "@mohs/runner";
 
@@ -139,6 +141,21 @@ Result<> Machine::prepare()
     // Or every file would draw the same numbers.
     state->global->rngstate ^= static_cast<uint64_t>(monotonicSeconds() * 1e9) * 0x9E3779B97F4A7C15;
     return {};
+}
+
+size_t Machine::countBytes(bool isOn)
+{
+    auto count = [](lua_State* L,
+                    void* /*block*/,
+                    size_t oldSize,
+                    size_t newSize,
+                    uint8_t /*category*/,
+                    int /*type*/,
+                    int /*tag*/) { of(L).countedBytes += std::max(newSize, oldSize) - oldSize; };
+    lua_callbacks(state)->onallocate = isOn ? +count : nullptr;
+    // The collector allocates a little too, so it is put off for as long as that is safe.
+    state->global->GCthreshold = state->global->totalbytes + (isOn ? kUncollectedWhileCounting : 0);
+    return std::exchange(countedBytes, 0);
 }
 
 void Machine::save()

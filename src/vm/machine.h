@@ -58,6 +58,9 @@ public:
 
     Recorder& recorder() { return *currentRecorder; }
 
+    /// Starts or stops counting what the VM allocates, and returns the count so far.
+    size_t countBytes(bool isOn);
+
     // Time as scripts see it, which fake timers take over while they are on.
     double clock(lua_State* L) const;
     double gameTime(lua_State* L) const;
@@ -95,6 +98,7 @@ private:
     lua_State* state = nullptr;
     bool isSaved = false;
     double startedAt = 0;
+    size_t countedBytes = 0;
     int hostRef = LUA_NOREF;
     Recorder* currentRecorder = nullptr;
     std::optional<Profiler> profiler;

@@ -108,10 +108,9 @@ int timing(lua_State* L)
     return 0;
 }
 
-int heapBytes(lua_State* L)
+int countBytes(lua_State* L)
 {
-    lua_gc(L, lua_toboolean(L, 1) ? LUA_GCSTOP : LUA_GCRESTART, 0);
-    lua_pushnumber(L, static_cast<double>(lua_totalbytes(L, -1)));
+    lua_pushnumber(L, static_cast<double>(Machine::of(L).countBytes(lua_toboolean(L, 1))));
     return 1;
 }
 
@@ -242,7 +241,7 @@ void pushRunnerHost(lua_State* L)
          {"inherit", inherit},
          {"snapshot", snapshot},
          {"timing", timing},
-         {"heapBytes", heapBytes},
+         {"countBytes", countBytes},
          {"clock", [](lua_State* L) { return lua_pushnumber(L, monotonicSeconds()), 1; }},
          {"skip", skip},
          {"focus", focus},

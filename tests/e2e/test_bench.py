@@ -65,6 +65,13 @@ def test_bytes_and_ratios(project):
     assert found["none"]["ratio"] == found["alone"]["ratio"] == 1 < found["buffer"]["ratio"]
 
 
+def test_counting_bytes_does_not_keep_garbage(project):
+    project.write("mohs.toml", "[settings]\nmemory_mb = 32")
+    churn = "function() for _ = 1, 100 do buffer.create(1e6) end end"
+    project.write("a.bench.luau", f'$HEAD T.bench("churn", {churn}, {{ iterations = 1 }})')
+    assert benches(project)["churn"]["bytesPerCall"] == pytest.approx(1e8, rel=0.01)
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [
