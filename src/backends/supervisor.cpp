@@ -161,8 +161,11 @@ Result<> supervise(const Job& job, const HostProgram& host)
     auto work = [&](unsigned /*worker*/)
     {
         for (size_t index = next++; index < batches.size(); index = next++)
-            if (!(outcomes[index] = runBatch(job, host, folder, batches[index])))
+        {
+            outcomes[index] = runBatch(job, host, folder, batches[index]);
+            if (!outcomes[index])
                 next = batches.size();
+        }
     };
     runInParallel(static_cast<unsigned>(std::min<size_t>(host.workers, batches.size())), work);
 
