@@ -28,12 +28,7 @@ Result<std::optional<std::string>> readPlaceFile(const Project& project, const P
             )
         );
         if (!exit.isSuccess())
-            return fail(
-                "building the place with `{}` {}. {}",
-                join(place.build, " "),
-                exit.wasKilled ? "was stopped" : "ended with " + exit.describe(),
-                trim(said)
-            );
+            return fail("building the place with `{}` {}. {}", join(place.build, " "), exit.phrase(), trim(said));
     }
 
     if (place.file.empty())

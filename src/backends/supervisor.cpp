@@ -74,7 +74,7 @@ public:
         readLog();
         if (isLate)
             return format("was stopped after {:.0f} seconds", limitSeconds);
-        return exit->wasKilled ? "was stopped" : "ended with " + exit->describe();
+        return exit->phrase();
     }
 
     bool timedOut = false;

@@ -28,11 +28,6 @@ size_t rootLength(std::string_view path)
 
 } // namespace
 
-bool isAbsolute(std::string_view path)
-{
-    return rootLength(path) > 0;
-}
-
 std::string resolve(std::string_view base, std::string_view path)
 {
     std::string given(path);

@@ -14,8 +14,6 @@ constexpr bool kIgnoresCase = true;
 constexpr bool kIgnoresCase = false;
 #endif
 
-bool isAbsolute(std::string_view path);
-
 /// `path` read from the folder `base`, without `.` and `..`. `base` must be absolute and in that form already.
 std::string resolve(std::string_view base, std::string_view path);
 

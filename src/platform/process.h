@@ -29,6 +29,8 @@ struct Exit
     [[nodiscard]] bool isSuccess() const { return code == 0 && signal == 0; }
     /// "exit code 1" or "signal 11".
     [[nodiscard]] std::string describe() const;
+    /// "was stopped" or "ended with exit code 1".
+    [[nodiscard]] std::string phrase() const { return wasKilled ? "was stopped" : "ended with " + describe(); }
 };
 
 /// Runs a program to its end, with no input. Whatever it started is killed with it, also on Ctrl-C.

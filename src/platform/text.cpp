@@ -101,6 +101,13 @@ std::string join(const Strings& parts, std::string_view separator)
     return text;
 }
 
+void appendNew(Strings& all, const Strings& more)
+{
+    for (const std::string& text : more)
+        if (std::ranges::find(all, text) == all.end())
+            all.push_back(text);
+}
+
 std::string_view trim(std::string_view text)
 {
     constexpr std::string_view kSpace = " \t\r\n";

@@ -48,6 +48,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// Splits at LF or CRLF. A final line end starts no further line.
 std::vector<std::string_view> splitLines(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
+/// Appends those of `more` that `all` does not hold yet.
+void appendNew(Strings& all, const Strings& more);
 std::string_view trim(std::string_view text);
 std::string_view withoutBom(std::string_view text);
 std::string asciiLower(std::string_view text);

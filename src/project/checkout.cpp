@@ -4,20 +4,21 @@
 #include "platform/path.h"
 #include "platform/process.h"
 #include "project/discovery.h"
+#include "project/git.h"
 
 namespace mohs
 {
 
 Result<std::unique_ptr<Checkout>> Checkout::make(const std::string& folder, const std::string& reference)
 {
-    MOHS_TRY(std::string way, captureProgram({"git", "rev-parse", "--show-cdup"}, folder));
+    MOHS_TRY(std::string original, findRepositoryTop(folder));
     Result<std::string> commit =
         captureProgram({"git", "rev-parse", "--verify", "--end-of-options", reference + "^{commit}"}, folder);
     if (!commit)
         return fail("git has no revision \"{}\"; a shallow clone must fetch it first", reference);
 
     auto checkout = std::make_unique<Checkout>();
-    checkout->original = path::resolve(folder, trim(way));
+    checkout->original = std::move(original);
     MOHS_TRY(checkout->top, makeTemporaryFolder());
     MOHS_TRY(std::string objects, captureProgram({"git", "rev-parse", "--absolute-git-dir"}, folder));
 

@@ -20,10 +20,15 @@ Result<> appendPaths(const Strings& command, const std::string& top, Strings& pa
 
 } // namespace
 
-Result<GitChanges> readGitChanges(const std::string& folder, const std::string& reference)
+Result<std::string> findRepositoryTop(const std::string& folder)
 {
     MOHS_TRY(std::string way, captureProgram({"git", "rev-parse", "--show-cdup"}, folder));
-    std::string top = path::resolve(folder, trim(way));
+    return path::resolve(folder, trim(way));
+}
+
+Result<GitChanges> readGitChanges(const std::string& folder, const std::string& reference)
+{
+    MOHS_TRY(std::string top, findRepositoryTop(folder));
 
     Result<std::string> base = captureProgram({"git", "merge-base", "--end-of-options", reference, "HEAD"}, top);
     if (!base)

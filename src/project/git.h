@@ -14,6 +14,9 @@ struct GitChanges
     Strings visible;
 };
 
+/// The top of the work tree that holds `folder`, reached without following links.
+Result<std::string> findRepositoryTop(const std::string& folder);
+
 Result<GitChanges> readGitChanges(const std::string& folder, const std::string& reference);
 
 } // namespace mohs

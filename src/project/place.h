@@ -20,8 +20,6 @@ public:
     Place(FileTree& files, const std::string& root);
 
     [[nodiscard]] const Instance& game() const { return *dataModel; }
-    /// The project's own top, which for a model is not the DataModel. Null without a project.
-    [[nodiscard]] const Instance* projectRoot() const { return top; }
 
     /// The instance that a file becomes. A file that the project leaves out has one in a tree of the folders.
     const Instance* instanceOf(std::string_view file);
@@ -36,6 +34,7 @@ private:
     std::string root;
     RojoBuilder builder;
     const Instance* dataModel = nullptr;
+    /// The project's own top, which for a model is not the DataModel. Null without a project.
     const Instance* top = nullptr;
     StringMap<const Instance*> byFile;
 

@@ -91,7 +91,7 @@ public:
 
     void fileFinished(const SuiteResult& suite, const FileResult& file) override
     {
-        nameSuite(suite.name, file.fallback.empty() ? suite.backend : file.fallback);
+        nameSuite(suite.name, suite.backendOf(file));
         fileMember.clear();
         JsonWriter members(fileMember);
         members.key("file").string(file.path);

@@ -20,11 +20,6 @@ struct Benchmark
     /// Its time as a multiple of the baseline's or the revision's.
     std::optional<Estimate> change;
 
-    [[nodiscard]] bool isGroupedWith(const Benchmark& other) const
-    {
-        return file == other.file && group == other.group;
-    }
-    [[nodiscard]] bool isSameAs(const Benchmark& other) const { return isGroupedWith(other) && name == other.name; }
     [[nodiscard]] std::string groupTitle() const;
     [[nodiscard]] std::string title() const;
 };

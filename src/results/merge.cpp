@@ -43,13 +43,6 @@ Result<> checkComplete(const std::vector<NamedReport>& shards)
     return {};
 }
 
-void appendNew(Strings& all, const Strings& more)
-{
-    for (const std::string& text : more)
-        if (std::ranges::find(all, text) == all.end())
-            all.push_back(text);
-}
-
 void mergeSummary(const StoredReport& shard, Summary& whole)
 {
     const Summary& part = shard.summary;

@@ -63,6 +63,11 @@ struct SuiteResult
     bool focusUsed = false;
     /// Why the backend could not finish.
     std::optional<std::string> error;
+
+    [[nodiscard]] const std::string& backendOf(const FileResult& file) const
+    {
+        return file.fallback.empty() ? backend : file.fallback;
+    }
 };
 
 struct Summary

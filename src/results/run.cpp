@@ -64,9 +64,7 @@ void Run::report(const FileResult& file)
     summary.tests += counts;
     summary.cancelledThreads += file.cancelledThreads;
     summary.engineTests += static_cast<size_t>(std::ranges::count_if(file.tests, &TestResult::needsEngine));
-    for (const std::string& note : file.notes)
-        if (std::ranges::find(summary.notes, note) == summary.notes.end())
-            summary.notes.push_back(note);
+    appendNew(summary.notes, file.notes);
     summary.warnings.insert(summary.warnings.end(), file.warnings.begin(), file.warnings.end());
     summary.errors.insert(summary.errors.end(), file.errors.begin(), file.errors.end());
     if (counts.failed > 0)
@@ -80,7 +78,7 @@ void Run::report(const FileResult& file)
                 {file.path,
                  file.scopeNames(test.scope),
                  test.name,
-                 file.fallback.empty() ? suite.backend : file.fallback,
+                 suite.backendOf(file),
                  *test.timing,
                  describeSamples(test.timing->samplesNs)}
             );
@@ -130,8 +128,7 @@ void Run::addUnmeasured(const std::string& path)
 void Run::addNote(std::string note)
 {
     std::scoped_lock lock(mutex);
-    if (std::ranges::find(summary.notes, note) == summary.notes.end())
-        summary.notes.push_back(std::move(note));
+    appendNew(summary.notes, {std::move(note)});
 }
 
 void Run::applyCoverageGate()
