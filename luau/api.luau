@@ -29,7 +29,7 @@ local function todo(name: string, reason: string?)
 	registry.test("skip", name, nil, if reason then `todo: {reason}` else "todo")
 end
 
-local function block(register: (registry.Mode, string, any, any) -> ()): Block
+local function block(register: (registry.Mode, string, any, any) -> ...any): Block
 	local function variant(mode: registry.Mode): any
 		local function call(_: any, name: string, body: any, options: any)
 			register(mode, name, body, options)

@@ -90,10 +90,10 @@ local function applyOptions(marks: any, mode: Mode, options: any)
 end
 
 -- The options may come before the body or after it. TestEZ and Jest let names repeat.
-function registry.test(mode: Mode, name: string, body: any, options: any, mayRepeat: boolean?)
+function registry.test(mode: Mode, name: string, body: any, options: any, mayRepeat: boolean?): types.Test?
 	local session, scope = registry.collecting("it")
 	if session.collectsHooksOnly then
-		return
+		return nil
 	end
 	checkName("it", name)
 	if type(body) == "table" and type(options) == "function" then
@@ -114,6 +114,7 @@ function registry.test(mode: Mode, name: string, body: any, options: any, mayRep
 		applyOptions(test, if body then mode else "skip", options)
 	end
 	table.insert(scope.children, test)
+	return test
 end
 
 function registry.describe(mode: Mode, name: string, body: any, options: any)

@@ -118,6 +118,8 @@ local function runTest(session: Session, test: types.Test, inherited: Inherited)
 		host.inherit()
 	elseif inherited.setupSkip then
 		host.skip(reasonOf(inherited.setupSkip))
+	elseif test.search and not session.options.listOnly then
+		test.search(test.scope.prefix .. test.name)
 	elseif not session.options.listOnly then
 		runBody(session, test, inherited)
 	end

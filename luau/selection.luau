@@ -37,13 +37,21 @@ local function wantedLines(session: types.Session): { [number]: boolean }?
 	return wanted
 end
 
+local function isWanted(test: types.Test, session: types.Session): boolean
+	local options = session.options
+	if options.trial then
+		return not test.bench and test.scope.prefix .. test.name == options.trial
+	end
+	return (test.bench ~= nil) == (session.isTiming == true) and (test.search ~= nil or not options.searchesOnly)
+end
+
 -- Sets fates by the filters and skips. Returns whether the scope holds a test that runs.
 local function narrow(
 	scope: Scope,
 	filter: string?,
 	lines: { [number]: boolean }?,
 	focused: { Node },
-	isTiming: boolean
+	session: types.Session
 ): boolean
 	local runs = false
 	scope.isReported = false
@@ -55,9 +63,9 @@ local function narrow(
 		end
 
 		if child.kind == "scope" then
-			childRuns = narrow(child, filter, remainingLines, focused, isTiming)
+			childRuns = narrow(child, filter, remainingLines, focused, session)
 			scope.isReported = scope.isReported or child.isReported
-		elseif (child.bench ~= nil) ~= isTiming then
+		elseif not isWanted(child, session) then
 			child.fate = nil
 		elseif not remainingLines and (not filter or string.find(scope.prefix .. child.name, filter, 1, true)) then
 			childRuns = not child.skip
@@ -115,9 +123,12 @@ return function(session: types.Session)
 	local focused: { Node } = {}
 	if session.options.bench and not session.isTiming then
 		-- Whichever benchmarks are picked, all the file's tests vouch for them.
-		narrow(session.root, nil, nil, focused, false)
+		narrow(session.root, nil, nil, focused, session)
 	else
-		narrow(session.root, session.options.filter, wantedLines(session), focused, session.isTiming == true)
+		narrow(session.root, session.options.filter, wantedLines(session), focused, session)
+	end
+	if session.options.trial then
+		return
 	end
 
 	local named = {}

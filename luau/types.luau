@@ -73,6 +73,8 @@ export type Host = {
 	fireFrame: (seconds: number?) -> boolean,
 	-- For a host whose chunks are not files: the line of the spec that a frame is at, if it is in the spec.
 	lineOf: ((source: string, line: number) -> number?)?,
+	-- The C++ half of `@mohs/sim`, which only the native backend has.
+	simulator: (() -> any)?,
 	-- Hands over the module's value, under `evaluateOnly`.
 	give: (value: any) -> (),
 }
@@ -100,6 +102,10 @@ export type Options = {
 	focusElsewhere: boolean?,
 	shuffleSeed: number?,
 	evaluateOnly: boolean?,
+	-- The full name of the one test to run, for one of its seeds.
+	trial: string?,
+	-- Leave out the tests that have no seeds.
+	searchesOnly: boolean?,
 	bench: BenchPace?,
 	-- Other files, by path. The init.spec files are those of the folders above, outermost first.
 	initSpecs: { string }?,
@@ -120,6 +126,8 @@ export type Test = {
 	timeoutMs: number?,
 	body: Callback?,
 	bench: Benchmark?,
+	-- Gives the verdict in place of the hooks and the body, which it runs elsewhere, once for each seed.
+	search: ((fullName: string) -> ())?,
 	scope: Scope,
 	-- Set by selection.
 	fate: ("run" | "skip" | "unfocused")?,

@@ -184,16 +184,20 @@ void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Snaps
             const PlannedFile& planned = suite.files[position];
             file.order = planned.order;
             file.repetition = planned.repetition;
+            file.isSearchesOnly = planned.isSearchesOnly;
             locateUnfinishedExpects(modules, file);
             if (settings.skipEngineTests)
                 file.skipEngineTests();
             bool stoppedEarly = wasInterrupted() || (settings.bail && file.counts().failed > 0);
             if (!settings.listOnly)
-                snapshots.judge(file, !settings.filter && planned.lines.empty() && !stoppedEarly);
+                snapshots.judge(
+                    file, !settings.filter && planned.lines.empty() && !planned.isSearchesOnly && !stoppedEarly
+                );
             run.accept(position, std::move(file));
         };
         Job job{modules, suite, settings, deliver, std::bind_front(&Run::isStopping, &run)};
         job.note = std::bind_front(&Run::addNote, &run);
+        job.showProgress = std::bind_front(&Run::showActivity, &run);
         if (run.summary.coverage)
         {
             job.deliverCoverage = std::bind_front(&Run::addCoverage, &run);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "modules/module_cache.h"
+#include "explore/explorer.h"
 #include "plan/plan.h"
 #include "platform/json.h"
 #include "results/run.h"
@@ -45,6 +45,7 @@ struct RunSettings
     std::optional<BenchPace> bench;
     bool codegen = false;
     bool profiles = false;
+    SearchSettings search;
 };
 
 /// One suite, handed to a backend.
@@ -62,6 +63,7 @@ struct Job
     std::function<void(const std::string& path, const FileCoverage&)> deliverCoverage;
     std::function<void(const std::string& path)> deliverUnmeasured;
     std::function<void(std::string)> note;
+    std::function<void(std::string)> showProgress;
 
     /// The runner's `Options` for one file, as `luau/types.luau` describes them.
     [[nodiscard]] Json runnerOptions(const PlannedFile& file) const;

@@ -1,45 +1,94 @@
 #include "backends/backend.h"
 
 #include "platform/thread.h"
-#include "vm/machine.h"
 
 namespace mohs
 {
+
+namespace
+{
+
+/// A worker's VM, and a steady one beside it for the files that turn out to use the simulator.
+class Worker
+{
+public:
+    Worker(ModuleCache& modules, const MachineSettings& settings)
+        : fastest(modules, settings)
+    {
+    }
+
+    FileResult runFile(const std::string& path, const Json& options)
+    {
+        FileResult result = fastest.runFile(path, options);
+        if (!fastest.needsSteadyPace)
+            return result;
+        if (!steady)
+        {
+            // How many files there are must not change where a VM's objects lie.
+            MachineSettings settings = fastest.settings;
+            settings.pace = Pace::Steady;
+            settings.runsManyFiles = true;
+            steady.emplace(fastest.modules, settings);
+        }
+        return steady->runFile(path, options);
+    }
+
+    void deliverCoverage(const CoverageCounter::Deliver& receive)
+    {
+        fastest.coverage.deliver(receive);
+        if (steady)
+            steady->coverage.deliver(receive);
+    }
+
+private:
+    Machine fastest;
+    std::optional<Machine> steady;
+};
+
+} // namespace
 
 Result<> runNative(const Job& job)
 {
     const std::vector<PlannedFile>& files = job.suite.files;
     // Files that share a VM run in order on one worker, or what each sees of the others would vary from run to run.
-    size_t workers = job.suite.isolation == Isolation::File ? std::min<size_t>(job.settings.workers, files.size()) : 1;
+    bool isIsolated = job.suite.isolation == Isolation::File;
+    size_t workers = isIsolated ? std::min<size_t>(job.settings.workers, files.size()) : 1;
     MachineSettings settings{
         .isolation = job.suite.isolation,
         .memoryMb = job.settings.memoryMb,
         .rules = {job.settings.allowStrayErrors, job.settings.skipEngineTests || job.suite.fallback},
         .runsManyFiles = files.size() > workers,
         .profiles = job.settings.profiles,
+        .pace = isIsolated && !job.settings.bench && !job.settings.listOnly ? Pace::Fastest : Pace::FastestAlways,
     };
     if (job.settings.bench)
         settings.codegen = job.settings.codegen ? Codegen::AllModules : Codegen::MarkedModules;
+    Explorer explorer(job.modules, settings, job.settings.search, job.settings.workers);
+    explorer.onProgress = job.showProgress;
+    settings.makeExtension = std::bind_front(&Explorer::makeExtension, &explorer);
 
+    auto deliverCoverage = [&](const Module& module, const FileCoverage& hits)
+    { job.deliverCoverage(module.name, hits); };
     std::atomic<size_t> next = 0;
     auto work = [&](unsigned /*worker*/)
     {
-        Machine machine(job.modules, settings);
+        Worker worker(job.modules, settings);
         while (!job.isStopping())
         {
             size_t position = next++;
             if (position >= files.size())
                 break;
             const PlannedFile& file = files[position];
-            job.deliver(position, machine.runFile(file.path, job.runnerOptions(file)));
+            job.deliver(position, worker.runFile(file.path, job.runnerOptions(file)));
             if (!job.settings.listOnly && file.repetition == 0 && !job.settings.bench)
                 job.modules.release(job.modules.inProject(file.path));
         }
         if (job.deliverCoverage)
-            machine.coverage.deliver([&](const Module& module, const FileCoverage& hits)
-                                     { job.deliverCoverage(module.name, hits); });
+            worker.deliverCoverage(deliverCoverage);
     };
     runInParallel(static_cast<unsigned>(workers), work);
+    if (job.deliverCoverage)
+        explorer.deliverCoverage(deliverCoverage);
     return {};
 }
 

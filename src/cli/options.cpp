@@ -8,7 +8,7 @@ namespace mohs
 namespace
 {
 
-constexpr std::string_view kUsage = R"(Mohs tests and benchmarks Luau and Roblox code.
+constexpr std::string_view kUsage = R"(Mohs tests, benchmarks and simulates Luau and Roblox code.
 
 Usage:
   mohs [run|test] [SUITE|PATH|PATH:LINE...]   Run tests
@@ -124,6 +124,19 @@ Result<double> parsePercent(const std::string& word, double max)
     return percent;
 }
 
+Result<double> parseDuration(const std::string& word)
+{
+    constexpr std::array<std::pair<std::string_view, double>, 5> kUnits = {
+        {{"ms", 0.001}, {"s", 1}, {"", 1}, {"m", 60}, {"h", 3600}}
+    };
+    char* end = nullptr;
+    double amount = std::strtod(word.c_str(), &end);
+    for (auto [unit, seconds] : kUnits)
+        if (unit == end && amount > 0 && amount < 1e9)
+            return amount * seconds;
+    return fail("takes a time such as 30s, 10m or 2h, not \"{}\"", word);
+}
+
 /// Flags that only set something else, or nothing.
 struct Shorthands
 {
@@ -154,7 +167,15 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     run.toggle("-w,--watch", options.watch, "Run again what each save affects");
     run.toggle("-u,--update", options.update, "Rewrite snapshots that differ, and remove obsolete ones");
     run.toggle("--shuffle", options.shuffle, "Run the tests in a random order");
-    run.count("--seed", options.seed, UINT32_MAX, "The order of an earlier --shuffle");
+    run.count("--seed", options.seed, UINT32_MAX, "Try this seed alone; with --shuffle, repeat that order");
+    run.count("--seeds", options.seeds, UINT32_MAX, "Try the first N seeds in each Sim.explore and Sim.property");
+    run.value(
+        "--explore-for",
+        "DURATION",
+        "Go on with more seeds for this long in each, such as 30s, 10m or 2h",
+        [&](const std::string& word)
+        { return parseDuration(word).map([&](double seconds) { options.exploreSeconds = seconds; }); }
+    );
     run.count("--repeat", options.repeat, 100000, "Run each file N times");
     run.choice<BackendKind>("--backend", options.backend, "Run every suite on");
     run.toggle("--cloud", options.cloud, "Run every spec through Open Cloud");
@@ -292,8 +313,8 @@ Result<> checkCombination(const Options& options)
         return fail("--published and --version ask for different versions of the place; give one of them");
     if (options.timings && !options.shard)
         return fail("--timings balances shards, so it needs --shard");
-    if (options.seed && !options.shuffle)
-        return fail("--seed repeats a shuffled order, so it needs --shuffle");
+    if (options.seed && !options.shuffle && (options.seeds || options.exploreSeconds))
+        return fail("--seed tries one seed alone, so it does not go with --seeds or --explore-for");
     if (options.coverageOutput && options.coverageFormat == CoverageFormat::Table)
         return fail("--coverage-output needs --coverage-format lcov or html");
     return {};

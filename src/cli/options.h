@@ -72,6 +72,8 @@ struct Options
     std::optional<std::string> timings;
     bool shuffle = false;
     std::optional<unsigned> seed;
+    std::optional<unsigned> seeds;
+    std::optional<double> exploreSeconds;
     std::optional<unsigned> repeat;
     bool update = false;
 

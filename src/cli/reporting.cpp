@@ -81,6 +81,7 @@ Result<> addReporters(const Options& options, const std::string& folder, const P
     // First, so that the others can report a failure to write it.
     if (writesCoverage)
         reporters.push_back(makeFileReporter(coverageFile, coverageRenderer(options.coverageFormat, settings.root)));
+    reporters.push_back(makeTimelineReporter());
     for (auto& [file, render] : documents)
     {
         settings.documents.push_back(path::relative(file, folder));

@@ -5,7 +5,7 @@
 #include "plan/changes.h"
 #include "platform/hash.h"
 #include "platform/output.h"
-#include "platform/snapshot_paths.h"
+#include "platform/stored_paths.h"
 #include "platform/system.h"
 #include "platform/watcher.h"
 #include "project/discovery.h"
@@ -140,7 +140,7 @@ private:
             FileKind before = project.tree.kindOf(path);
             FileKind now = inspectFile(path).kind;
             bool isFolder = (before == FileKind::Folder || now == FileKind::Folder) && path::name(path) != ".git" &&
-                            path::name(path) != ".mohs";
+                            path::name(path) != ".mohs" && path::name(path) != kReplayFolder;
             bool isSnapshot = specOfSnapshotFile(path).has_value();
             needsReload |= affectsEverything(project, path);
             // Editors' scratch files, and the reports that a pass writes, end here.

@@ -2,7 +2,7 @@
 
 #include "plan/coverage_scope.h"
 #include "platform/hash.h"
-#include "platform/snapshot_paths.h"
+#include "platform/stored_paths.h"
 #include "platform/system.h"
 #include "project/discovery.h"
 #include "results/report_reader.h"
@@ -99,6 +99,7 @@ RunSettings Workspace::settingsFor(const Options& options) const
         .published = options.published,
         .codegen = options.codegen,
         .profiles = options.profile,
+        .search = {options.seeds, options.shuffle ? std::nullopt : options.seed, options.exploreSeconds},
     };
     if (selection.benchmarks)
     {
@@ -148,6 +149,7 @@ Result<Inventory> Workspace::takeInventory()
 Result<> Workspace::makePlan()
 {
     plan = {};
+    project->forgetPlaceForServers();
     MOHS_CHECK(project->loadDotEnv());
     selection.isContinuousIntegration = project->isContinuousIntegration();
     MOHS_TRY(selection.place, choosePlace(project->config, placeEnvironment, placeName));
@@ -175,7 +177,16 @@ Result<std::optional<ShardInfo>> Workspace::takeShard(Plan& part, const Options&
     if (!options.shard)
         return std::nullopt;
     MOHS_TRY(Timings timings, readTimings(selection.folder, options.timings));
-    uint64_t fingerprint = stableHash(options.filter.value_or(""), keepShard(part, *options.shard, timings));
+    // A search that this misses still runs, with all its seeds in the shard that has its file.
+    auto maySearch = [&](const std::string& path)
+    {
+        std::string source = readFile(project->absolute(path)).value_or("");
+        return contains(source, "@mohs/sim") && (contains(source, "explore") || contains(source, "property"));
+    };
+    std::string flags = options.filter.value_or("");
+    if (options.seeds || (options.seed && !options.shuffle))
+        flags += format("\n{} {}", options.seeds.value_or(0), options.shuffle ? 0 : options.seed.value_or(0));
+    uint64_t fingerprint = stableHash(flags, keepShard(part, *options.shard, timings, maySearch));
     return ShardInfo{
         options.shard->index, options.shard->count, format("{:016x}", fingerprint), options.changed.has_value()
     };
@@ -232,6 +243,12 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     if (measuresCoverage)
         finishCoverage(changes, run);
 
+    if (settings.search.onlySeed && summary.searches == 0 && summary.exitCode() == 0 && !shard && !options.watch)
+        return fail(
+            "--seed picks a seed of Sim.explore or Sim.property, and none ran; to repeat an order it needs --shuffle"
+        );
+    if (settings.search.onlySeed)
+        summary.notes.push_back(format("Only seed {} was tried.", *settings.search.onlySeed));
     if (summary.tests.total() > 0 || summary.exitCode() != 0 || wasInterrupted() ||
         (settings.listOnly && part.suites.empty()))
         return {};

@@ -45,7 +45,7 @@ Result<Compiled> compileSource(std::string_view source, std::string_view name, c
     Luau::CompileOptions options{
         .optimizationLevel = settings.optimizationLevel, .coverageLevel = settings.coverage ? 1 : 0
     };
-    options.mutableGlobals = settings.hasRobloxGlobals ? globalsReadAtRunTime() : nullptr;
+    options.mutableGlobals = globalsReadAtRunTime();
     try
     {
         Luau::compileOrThrow(builder, syntax.parsed, syntax.names, options);

@@ -53,7 +53,6 @@ struct CompileSettings
 {
     int optimizationLevel = 1;
     bool coverage = false;
-    bool hasRobloxGlobals = false;
 };
 
 struct Compiled

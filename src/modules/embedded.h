@@ -18,6 +18,8 @@ struct EmbeddedModule
 std::span<const EmbeddedModule> embeddedModules();
 
 constexpr std::string_view kEmbeddedPrefix = "@mohs/";
+/// `packages/data`.
+constexpr std::string_view kDataPackage = "@mohs/data/";
 
 inline const EmbeddedModule* findEmbedded(std::string_view path)
 {

@@ -89,7 +89,7 @@ void ModuleCache::compileLocked(Module& module)
         return;
 
     Result<std::string> source = sourceOf(module);
-    CompileSettings own{settings.optimizationLevel, module.isMeasured, project.globals == Globals::Roblox};
+    CompileSettings own{settings.optimizationLevel, module.isMeasured};
     module.compiled = std::make_shared<Result<Compiled>>(
         source ? compileSource(*source, module.name, own)
                : fail("cannot read {}: {}", module.name, source.error().message)

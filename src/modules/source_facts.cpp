@@ -77,6 +77,8 @@ public:
         const auto* field = call->func->as<AstExprIndexName>();
         if (text && field && namesAModule(field->index.value))
             facts.possibleRequests.emplace_back(text->value.data, text->value.size);
+        if (field && field->op == ':' && field->index == "require")
+            noteServerRequire(text);
         if (call->args.size == 2 && isGlobal(call->func, "pcall") && isGlobal(call->args.data[0], "require"))
             if (const auto* path = call->args.data[1]->as<AstExprConstantString>())
                 facts.possibleRequests.emplace_back(path->value.data, path->value.size);
@@ -109,6 +111,14 @@ public:
     bool visit(AstStatFunction* statement) override { return noteWrite(statement->name); }
 
 private:
+    /// `server:require(...)`.
+    void noteServerRequire(const AstExprConstantString* path)
+    {
+        if (path)
+            facts.possibleRequests.emplace_back(path->value.data, path->value.size);
+        facts.computesRequests |= !path;
+    }
+
     bool isLibrary(const AstExpr* expression) const
     {
         if (const auto* global = expression->as<AstExprGlobal>())

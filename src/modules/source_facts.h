@@ -18,7 +18,7 @@ struct SourceFacts
     std::vector<InstanceRoute> routes;
     /// It uses `require` in some other way, and so may load anything.
     bool computesRequests = false;
-    /// Strings given to `pcall(require, ...)` or to a module mock, which need not name anything.
+    /// Strings given to `pcall(require, ...)`, `server:require` or a module mock, which need not name anything.
     Strings possibleRequests;
     /// The first line, or 0, where it requires what is neither a string nor an instance's route; and where that is a
     /// string put together on the spot.

@@ -1,7 +1,7 @@
 #include "plan/changes.h"
 
 #include "platform/path.h"
-#include "platform/snapshot_paths.h"
+#include "platform/stored_paths.h"
 #include "project/discovery.h"
 #include "project/git.h"
 
@@ -28,7 +28,7 @@ bool affectsEverything(const Project& project, const std::string& path)
 
 void addChange(ChangeSet& changes, const std::string& path)
 {
-    changes.add(specOfSnapshotFile(path).value_or(path));
+    changes.add(specOfSnapshotFile(path).value_or(specOfReplayFile(path).value_or(path)));
 }
 
 Result<Strings> changedSince(const Project& project, const std::string& reference, ChangeSet& changes)

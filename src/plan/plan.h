@@ -53,6 +53,8 @@ struct PlannedFile
     size_t order = 0;
     /// From 1 under `--repeat`, and otherwise 0.
     unsigned repetition = 0;
+    /// Another shard runs the file, and this one only a share of its seeds.
+    bool isSearchesOnly = false;
 };
 
 struct PlannedSuite

@@ -49,7 +49,9 @@ void splitByTime(std::vector<Piece>& pieces, unsigned count, double average)
 
 } // namespace
 
-uint64_t keepShard(Plan& plan, Shard shard, const Timings& timings)
+uint64_t keepShard(
+    Plan& plan, Shard shard, const Timings& timings, const std::function<bool(const std::string& path)>& maySearch
+)
 {
     std::vector<Piece> pieces;
     double total = 0;
@@ -79,8 +81,22 @@ uint64_t keepShard(Plan& plan, Shard shard, const Timings& timings)
     uint64_t fingerprint = shard.count;
     for (const Piece& piece : pieces)
         fingerprint = stableHash(piece.name, fingerprint + piece.shard);
+    for (PlannedSuite& suite : plan.suites)
+    {
+        for (PlannedFile& file : suite.files)
+        {
+            if (shard.count == 1 || suite.backend != BackendKind::Native || !maySearch(file.path))
+                continue;
+            file.isSearchesOnly = pieces[file.order].shard + 1 != shard.index;
+            file.runnerSettings.emplace_back("searchesOnly", file.isSearchesOnly);
+            file.runnerSettings.emplace_back(
+                "seedShard",
+                Json::Object{{"index", static_cast<double>(shard.index)}, {"count", static_cast<double>(shard.count)}}
+            );
+        }
+    }
     plan.keepIf([&](const PlannedSuite& /*suite*/, const PlannedFile& file)
-                { return pieces[file.order].shard + 1 == shard.index; });
+                { return pieces[file.order].shard + 1 == shard.index || file.isSearchesOnly; });
     return fingerprint;
 }
 

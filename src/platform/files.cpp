@@ -252,6 +252,15 @@ Result<std::string> realPath(const std::string& path)
     return path::resolve("/", static_cast<const char*>(request.ptr));
 }
 
+Result<std::string> executablePath()
+{
+    std::string path(size_t{1} << 15, '\0');
+    size_t size = path.size();
+    if (int status = uv_exepath(path.data(), &size); status < 0)
+        return fail("{}", uv_strerror(status));
+    return path.substr(0, size);
+}
+
 Result<std::string> workingFolder()
 {
     std::string folder(4096, '\0');

@@ -56,6 +56,7 @@ Result<std::string> makeTemporaryFolder();
 /// The path with every link followed.
 Result<std::string> realPath(const std::string& path);
 Result<std::string> workingFolder();
+Result<std::string> executablePath();
 
 /// Writes to an open descriptor until all of `bytes` is out. Everything that Mohs writes passes through here, where
 /// the API key is masked.

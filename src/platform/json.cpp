@@ -196,6 +196,16 @@ const Json& Json::operator[](std::string_view name) const
     return orEmpty(member == members().end() ? nullptr : &member->second);
 }
 
+void Json::set(std::string_view name, Json member)
+{
+    Object& all = object() ? std::get<Object>(value) : value.emplace<Object>();
+    std::erase_if(all, [&](const auto& other) { return other.first == name; });
+    if (!member.isNull())
+        all.emplace_back(name, std::move(member));
+}
+
+bool Json::operator==(const Json& other) const = default;
+
 Result<Json> parseJson(std::string_view text)
 {
     return parse(text, false);

@@ -46,6 +46,10 @@ struct Json
     [[nodiscard]] const Object& members() const;
     [[nodiscard]] Strings texts() const;
     const Json& operator[](std::string_view name) const;
+
+    /// Makes this an object if it is none. A null removes the member.
+    void set(std::string_view name, Json member);
+    bool operator==(const Json& other) const;
 };
 
 Result<Json> parseJson(std::string_view text);

@@ -37,6 +37,14 @@ JsonWriter& JsonWriter::key(std::string_view name)
     return *this;
 }
 
+JsonWriter& JsonWriter::textKey(std::string_view name)
+{
+    string(name);
+    out += ':';
+    afterValue = false;
+    return *this;
+}
+
 JsonWriter& JsonWriter::raw(std::string_view json)
 {
     separate();

@@ -21,6 +21,8 @@ public:
 
     /// `name` is one of our own words, so it is not escaped.
     JsonWriter& key(std::string_view name);
+    /// For a name that is the user's.
+    JsonWriter& textKey(std::string_view name);
 
     JsonWriter& string(std::string_view text);
     JsonWriter& stringOrNull(const std::optional<std::string>& text) { return text ? string(*text) : raw("null"); }

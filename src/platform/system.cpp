@@ -34,6 +34,23 @@ double secondsOn()
     return std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
 }
 
+void* reserveNear(uintptr_t address, size_t bytes)
+{
+    void* hint = reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr): never followed
+#ifdef _WIN32
+    return VirtualAlloc(hint, bytes, MEM_RESERVE, PAGE_READWRITE);
+#else
+    void* start = mmap(hint, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return nullptr;
+#ifdef MADV_HUGEPAGE
+    // The start is sure to be used: one page fault there in place of hundreds.
+    madvise(start, std::min(bytes, size_t{2} << 20), MADV_HUGEPAGE);
+#endif
+    return start;
+#endif
+}
+
 } // namespace
 
 std::optional<std::string> getEnvironment(const std::string& name)
@@ -100,17 +117,31 @@ bool wasInterrupted()
 
 void* reserveMemory(size_t bytes)
 {
+    return reserveNear(0, bytes);
+}
+
+void* reserveAlignedMemory(size_t bytes)
+{
+    // Asking for twice the alignment and trimming would break a limit on address space that this keeps within.
+    constexpr uintptr_t kAlignment = uintptr_t{1} << 32;
+    static std::atomic<uintptr_t> attempts = 0;
+    for (int attempt = 0; attempt < 4096; ++attempt)
+    {
+        void* start = reserveNear(((attempts++ % 4096 * 7) + 2) * kAlignment, bytes);
+        if (start && reinterpret_cast<uintptr_t>(start) % kAlignment == 0)
+            return start;
+        if (start)
+            releaseMemory(start, bytes);
+    }
+    return nullptr;
+}
+
+bool commitMemory([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes)
+{
 #ifdef _WIN32
-    return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    return VirtualAlloc(start, bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
 #else
-    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED)
-        return nullptr;
-#ifdef MADV_HUGEPAGE
-    // The start is sure to be used: one page fault there in place of hundreds.
-    madvise(start, std::min(bytes, size_t{2} << 20), MADV_HUGEPAGE);
-#endif
-    return start;
+    return true;
 #endif
 }
 

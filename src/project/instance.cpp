@@ -45,6 +45,11 @@ std::string Instance::fullName() const
     return className == "DataModel" ? name : join(names(), ".");
 }
 
+std::string readTextValue(const Instance& instance)
+{
+    return replaceAll(readTextFile(instance.file).value_or(""), "\r\n", "\n");
+}
+
 Result<std::string> readModuleSource(const std::string& file, Content content)
 {
     MOHS_TRY(std::string text, readTextFile(file));

@@ -35,6 +35,8 @@ struct Instance
     /// As a project or meta file declares them.
     Json attributes;
     Json properties;
+    /// It is a `LiveInstance` (vm/roblox/live_instance.h).
+    bool isLive = false;
 
     [[nodiscard]] const Instance* find(std::string_view childName) const;
     [[nodiscard]] const Instance* findAncestor(std::string_view ancestorName) const;
@@ -45,6 +47,9 @@ struct Instance
     [[nodiscard]] Strings names() const;
     [[nodiscard]] std::string fullName() const;
 };
+
+/// The `Value` of a StringValue that a text file becomes.
+std::string readTextValue(const Instance& instance);
 
 /// The Luau source of a module, which for a data file returns the data.
 Result<std::string> readModuleSource(const std::string& file, Content content);

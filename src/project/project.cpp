@@ -74,6 +74,16 @@ Result<> Project::mapPlace(const std::string& projectFile, const Strings& specs)
     return {};
 }
 
+Result<Place*> Project::placeForServers()
+{
+    std::scoped_lock lock(serversPlaceMutex);
+    if (!place && !serversPlace)
+    {
+        MOHS_TRY(serversPlace, Place::make(tree, root, "", {}));
+    }
+    return place ? place.get() : serversPlace.get();
+}
+
 Result<> Project::loadDotEnv()
 {
     if (!tree.isFile(absolute(".env")))

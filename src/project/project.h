@@ -48,6 +48,10 @@ public:
 
     /// Builds the tree of instances, from `projectFile` (absolute) if that is given. `specs` are relative to the root.
     Result<> mapPlace(const std::string& projectFile, const Strings& specs);
+    /// `place`, or where there is none, one that is made on first use. Safe from any thread.
+    Result<Place*> placeForServers();
+    /// Files may have come or gone.
+    void forgetPlaceForServers() { serversPlace.reset(); }
 
     /// Under a `lest.toml`, `./x` in an `init` file first means the file beside it.
     [[nodiscard]] bool followsLest() const;
@@ -57,6 +61,8 @@ private:
     Globals detectGlobals();
 
     StringMap<std::string> dotEnv;
+    std::mutex serversPlaceMutex;
+    std::unique_ptr<Place> serversPlace;
 };
 
 } // namespace mohs

@@ -118,7 +118,8 @@ std::string describeFailure(const Failure& failure, const Palette& palette, Sour
         text += '\n' + describeValues(*failure.expected, *failure.received, failure, palette);
     if (sources)
         text += codeFrame(failure.location, palette, *sources);
-    return text + frames(failure, palette);
+    text += frames(failure, palette);
+    return failure.details.empty() ? text : format("{}\n{}\n", text, printable(failure.details));
 }
 
 std::string indented(std::string_view text, std::string_view prefix)

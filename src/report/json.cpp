@@ -43,6 +43,8 @@ void writeFailure(JsonWriter& json, const Failure& failure, std::span<const Fail
     json.key("trace").stringOrNull(failure.trace.empty() ? std::nullopt : std::optional(failure.trace));
     if (!failure.differsAt.empty())
         json.key("differsAt").string(failure.differsAt);
+    if (!failure.details.empty())
+        json.key("details").string(failure.details);
     if (!failure.origin.empty())
         json.key("origin").string(failure.origin);
     json.key("file").string(failure.location.file).key("line").integer(failure.location.line).endObject();
@@ -112,7 +114,7 @@ public:
             writeTest(file, test);
         }
         if (marksFileEnds)
-            writeFileEnd(file);
+            writeFileEnd(suite, file);
     }
 
     void progressed(size_t filesDone, const Counts& /*tests*/) override
@@ -234,6 +236,8 @@ private:
             json.key("durationMs").number(test.durationMs, 4);
         if (!test.failures.empty())
             writeFailures(json, test.failures);
+        if (test.search)
+            json.key("seeds").count(test.search->seeds).key("history").string(format("{:016x}", test.search->digest));
 
         json.raw(fileMember).key("line").integer(test.line);
         if (!test.output.empty())
@@ -251,10 +255,14 @@ private:
         }
     }
 
-    void writeFileEnd(const FileResult& file)
+    void writeFileEnd(const SuiteResult& suite, const FileResult& file)
     {
         JsonWriter json = begin("file_end");
         json.raw(fileMember).key("order").count(file.order).key("durationMs").number(file.durationMs, 3);
+        if (file.isSearchesOnly)
+            json.key("searchesOnly").boolean(true);
+        if (!file.fallback.empty())
+            json.key("suiteBackend").string(suite.backend);
         json.key("cancelledThreads").count(file.cancelledThreads).key("focusLines").beginArray();
         for (int line : file.focusLines)
             json.integer(line);

@@ -22,6 +22,7 @@ constexpr size_t kListedTests = 100;
 constexpr double kSlowMs = 100;
 constexpr size_t kSlowTestsShown = 5;
 constexpr double kRedrawSeconds = 0.05;
+constexpr double kLoggedActivitySeconds = 10;
 
 std::string duration(double milliseconds)
 {
@@ -75,7 +76,7 @@ public:
                 printFailure(file, test);
             else if (!showsTests && !test.output.empty())
                 ++hiddenOutputs;
-            if (test.durationMs >= kSlowMs && !test.timing)
+            if (test.durationMs >= kSlowMs && !test.timing && !test.search)
                 slow.emplace_back(test.durationMs, format("{} › {}", file.path, file.fullName(test, " › ")));
         }
         if (counts.failed > 0)
@@ -84,17 +85,25 @@ public:
 
     void progressed(size_t filesDone, const Counts& tests) override
     {
-        double now = monotonicSeconds();
-        if (output.isTerminal() && (!progressShown || now - drawnAt > kRedrawSeconds))
-        {
-            std::string line =
-                format("Running {}/{} files, {} passed, {} failed", filesDone, totalFiles, tests.passed, tests.failed);
-            print(palette.dim(fitWidth(line, output.columns() - 1)));
-            progressShown = true;
-            drawnAt = now;
-        }
+        if (isRedrawDue())
+            drawProgress(
+                format("Running {}/{} files, {} passed, {} failed", filesDone, totalFiles, tests.passed, tests.failed)
+            );
         if (!output.buffer().empty())
             std::ignore = output.flush();
+    }
+
+    void showActivity(const std::string& line) override
+    {
+        // A log gets a line now and then, so that a long search does not look like a hang.
+        if (isRedrawDue())
+            drawProgress(oneLine(line));
+        else if (!output.isTerminal() && monotonicSeconds() - drawnAt > kLoggedActivitySeconds)
+        {
+            print(oneLine(line) + '\n');
+            drawnAt = monotonicSeconds();
+        }
+        std::ignore = output.flush();
     }
 
     Result<> runFinished(const Summary& summary) override
@@ -122,6 +131,18 @@ public:
     }
 
 private:
+    [[nodiscard]] bool isRedrawDue() const
+    {
+        return output.isTerminal() && (!progressShown || monotonicSeconds() - drawnAt > kRedrawSeconds);
+    }
+
+    void drawProgress(const std::string& line)
+    {
+        print(palette.dim(fitWidth(line, output.columns() - 1)));
+        progressShown = true;
+        drawnAt = monotonicSeconds();
+    }
+
     void print(std::string_view text)
     {
         if (std::exchange(progressShown, false))
@@ -190,6 +211,8 @@ private:
 
             std::string margin(2 * (depth + 1), ' ');
             std::string reason = test.skipReason ? palette.dim(format(" ({})", oneLine(*test.skipReason))) : "";
+            if (test.search && test.verdict() == Verdict::Passed)
+                reason = palette.dim(format(" ({})", counted(test.search->seeds, "seed")));
             print(format("{}{} {}{}\n", margin, mark(test.verdict()), oneLine(test.name), reason));
             if (test.failures.empty())
                 printOutput(test.output, margin + "  ");
@@ -265,7 +288,7 @@ private:
     size_t hiddenOutputs = 0;
     std::vector<std::pair<double, std::string>> slow;
     bool progressShown = false;
-    double drawnAt = 0;
+    double drawnAt = monotonicSeconds();
     bool printedAnything = false;
     bool endsWithBlankLine = false;
 };

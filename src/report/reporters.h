@@ -29,6 +29,8 @@ std::unique_ptr<Reporter> makeGithubReporter(Output output, const ReportSettings
 using Render = std::function<std::optional<std::string>(const Summary&)>;
 /// Writes one document at the end, if `render` gives one. Without a file it goes to stdout.
 std::unique_ptr<Reporter> makeFileReporter(std::optional<std::string> file, Render render);
+/// Writes the page of each failure that has a timeline.
+std::unique_ptr<Reporter> makeTimelineReporter();
 /// For `mohs list`: a line for each test.
 std::unique_ptr<Reporter> makeListReporter(Output output, bool asJson);
 /// Warnings, failed gates and errors, for stderr.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "platform/text.h"
+#include "results/timeline.h"
 
 #include <map>
+#include <memory>
 
 namespace mohs
 {
@@ -40,6 +42,10 @@ struct Failure
     Location location;
     /// Its line is not known yet: noting one at every `expect` would slow them all, so the source is searched.
     bool isUnfinishedExpect = false;
+    bool isTimeout = false;
+    /// For the failure of a seed: its history, and how to repeat it.
+    std::string details;
+    std::shared_ptr<const Timeline> timeline;
 };
 
 std::string timeoutMessage(double budgetMs);
@@ -77,6 +83,21 @@ struct Timing
     std::optional<double> bytesPerCall;
 };
 
+/// The seeds of `Sim.explore` or `Sim.property` that held.
+struct SearchResult
+{
+    uint64_t seeds = 0;
+    /// Stands for all their histories. It is a sum, so their order does not matter.
+    uint64_t digest = 0;
+
+    SearchResult& operator+=(const SearchResult& other)
+    {
+        seeds += other.seeds;
+        digest += other.digest;
+        return *this;
+    }
+};
+
 /// Seconds by call stack, outermost frame first.
 using Profile = std::map<Strings, double>;
 
@@ -97,6 +118,7 @@ struct TestResult
     std::vector<Snapshot> snapshots;
     /// Set on a benchmark.
     std::optional<Timing> timing;
+    std::optional<SearchResult> search;
 
     [[nodiscard]] Verdict verdict() const;
     [[nodiscard]] bool needsEngine() const { return !failures.empty() && failures[0].kind == Failure::Kind::Engine; }
@@ -136,6 +158,8 @@ struct FileResult
     /// As the plan has them.
     size_t order = 0;
     unsigned repetition = 0;
+    /// Another shard runs the file. This one only took a share of its seeds.
+    bool isSearchesOnly = false;
     double durationMs = 0;
 
     /// The names of `scope` and the scopes around it, outermost first.

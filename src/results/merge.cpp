@@ -68,6 +68,50 @@ void mergeSummary(const StoredReport& shard, Summary& whole)
     std::erase_if(coverage.unloaded, [&](const std::string& path) { return coverage.files.contains(path); });
 }
 
+/// Adds to a file's tests the seeds that another shard ran for them.
+void addShare(FileResult& file, FileResult share)
+{
+    file.durationMs += share.durationMs;
+    for (TestResult& part : share.tests)
+    {
+        auto isSame = [&](const TestResult& test)
+        { return test.name == part.name && file.scopeNames(test.scope) == share.scopeNames(part.scope); };
+        auto whole = std::ranges::find_if(file.tests, isSame);
+        if (whole == file.tests.end())
+        {
+            if (!part.failures.empty())
+                file.addFailure(share.fullName(part, " "), part.failures[0].message, part.line);
+            continue;
+        }
+        SearchResult sum = whole->search.value_or(SearchResult()) += part.search.value_or(SearchResult());
+        double durationMs = whole->durationMs + part.durationMs;
+        if (whole->failures.empty() && (!part.failures.empty() || (whole->skipped && !part.skipped)))
+        {
+            part.scope = whole->scope;
+            *whole = std::move(part);
+        }
+        whole->search = whole->search ? std::optional(whole->failures.empty() ? sum : SearchResult()) : std::nullopt;
+        whole->durationMs = durationMs;
+    }
+}
+
+/// In the order of one run, with one entry for each file.
+std::vector<StoredReport::Entry> joinShares(std::vector<StoredReport::Entry> entries)
+{
+    auto placeOf = [](const StoredReport::Entry& entry)
+    { return std::tuple(entry.file.order, entry.file.repetition, entry.file.isSearchesOnly); };
+    std::ranges::stable_sort(entries, {}, placeOf);
+    std::vector<StoredReport::Entry> joined;
+    for (StoredReport::Entry& entry : entries)
+    {
+        if (entry.file.isSearchesOnly && !joined.empty() && joined.back().file.path == entry.file.path)
+            addShare(joined.back().file, std::move(entry.file));
+        else
+            joined.push_back(std::move(entry));
+    }
+    return joined;
+}
+
 } // namespace
 
 Result<> mergeShards(std::vector<NamedReport> shards, Run& run)
@@ -85,7 +129,7 @@ Result<> mergeShards(std::vector<NamedReport> shards, Run& run)
         mergeSummary(report, run.summary);
         std::ranges::move(report.files, std::back_inserter(files));
     }
-    std::ranges::stable_sort(files, {}, [](const StoredReport::Entry& entry) { return entry.file.order; });
+    files = joinShares(std::move(files));
 
     // The shards have already failed any focus that was not allowed.
     run.start({.fileCount = files.size(), .marksFileEnds = true}, {.allowFocused = true});

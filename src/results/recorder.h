@@ -35,6 +35,7 @@ public:
     void snapshot(std::string_view label, std::string_view value, int line);
     /// `samples` are nanoseconds, with spaces between.
     void timing(int64_t callsPerSample, std::string_view samples, std::optional<double> bytesPerCall);
+    void searched(SearchResult result) { file.tests.back().search = result; }
     void skip(std::optional<std::string> reason, bool focusExcluded);
     /// Returns whether the case failed.
     bool finish(double durationMs);

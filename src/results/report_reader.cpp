@@ -36,6 +36,7 @@ Failure readFailure(const Json& json)
         .origin = json["origin"].text(),
         .trace = json["trace"].text(),
         .location = {json["file"].text(), json["line"].integer()},
+        .details = json["details"].text(),
     };
 }
 
@@ -105,6 +106,11 @@ private:
             .snapshots = std::exchange(snapshots, {}),
         };
         test.scope = test.isStage && test.name == "(load)" ? -1 : scopeOf(event["path"].texts());
+        if (event["seeds"].number())
+            test.search = {
+                static_cast<uint64_t>(hitsOf(event["seeds"])),
+                std::strtoull(event["history"].text().c_str(), nullptr, 16)
+            };
         if (kind == "test_fail")
             test.failures.push_back(readFailure(event["failure"]));
         for (const Json& failure : event["otherFailures"].items())
@@ -127,7 +133,12 @@ private:
         file.cancelledThreads = countOf(event["cancelledThreads"]);
         for (const Json& line : event["focusLines"].items())
             file.focusLines.push_back(line.integer());
-        report.files.push_back({event["suite"].text(), event["backend"].text(), std::exchange(file, {})});
+        file.isSearchesOnly = event["searchesOnly"].isTrue();
+        std::optional<std::string> suiteBackend = event["suiteBackend"].optionalText();
+        file.fallback = suiteBackend ? event["backend"].text() : "";
+        report.files.push_back(
+            {event["suite"].text(), suiteBackend.value_or(event["backend"].text()), std::exchange(file, {})}
+        );
         open.clear();
     }
 

@@ -77,6 +77,7 @@ struct Summary
     double durationMs = 0;
     size_t cancelledThreads = 0;
     size_t engineTests = 0;
+    size_t searches = 0;
     SnapshotCounts snapshots;
     std::optional<Coverage> coverage;
     std::vector<Benchmark> benchmarks;
@@ -122,6 +123,8 @@ public:
     virtual void suiteFinished(const SuiteResult& /*suite*/) {}
     /// Nothing more is ready for the moment, so what is buffered should be shown.
     virtual void progressed(size_t /*filesDone*/, const Counts& /*tests*/) {}
+    /// One test is taking long, and this line says how far it has come.
+    virtual void showActivity(const std::string& /*line*/) {}
     /// Fails when the report could not be written whole.
     virtual Result<> runFinished(const Summary& summary) = 0;
 };

@@ -64,6 +64,9 @@ void Run::report(const FileResult& file)
     summary.tests += counts;
     summary.cancelledThreads += file.cancelledThreads;
     summary.engineTests += static_cast<size_t>(std::ranges::count_if(file.tests, &TestResult::needsEngine));
+    summary.searches += static_cast<size_t>(
+        std::ranges::count_if(file.tests, [](const TestResult& test) { return test.search.has_value(); })
+    );
     appendNew(summary.notes, file.notes);
     summary.warnings.insert(summary.warnings.end(), file.warnings.begin(), file.warnings.end());
     summary.errors.insert(summary.errors.end(), file.errors.begin(), file.errors.end());
@@ -129,6 +132,13 @@ void Run::addNote(std::string note)
 {
     std::scoped_lock lock(mutex);
     appendNew(summary.notes, {std::move(note)});
+}
+
+void Run::showActivity(const std::string& line)
+{
+    std::scoped_lock lock(mutex);
+    for (const auto& reporter : reporters)
+        reporter->showActivity(line);
 }
 
 void Run::applyCoverageGate()

@@ -37,6 +37,7 @@ public:
     void addCoverage(const std::string& path, const FileCoverage& file);
     void addUnmeasured(const std::string& path);
     void addNote(std::string note);
+    void showActivity(const std::string& line);
 
     /// True after Ctrl-C, a backend's error, or a failure under `--bail`: start no more files.
     [[nodiscard]] bool isStopping() const;

@@ -1,7 +1,7 @@
 #include "results/snapshot_store.h"
 
 #include "platform/files.h"
-#include "platform/snapshot_paths.h"
+#include "platform/stored_paths.h"
 
 #include <algorithm>
 

@@ -22,8 +22,9 @@ constexpr size_t kSaveUnit = 256;
 
 } // namespace
 
-Arena::Arena(bool willSave)
-    : region(static_cast<char*>(reserveMemory(kRegionBytes)))
+Arena::Arena(bool willSave, bool isSteady)
+    : regionBytes(isSteady ? kSteadyRegionBytes : kRegionBytes)
+    , region(static_cast<char*>(isSteady ? reserveAlignedMemory(regionBytes) : reserveMemory(regionBytes)))
     , canSave(willSave)
 {
 }
@@ -32,7 +33,7 @@ Arena::~Arena()
 {
     releaseAllOutside();
     if (region)
-        releaseMemory(region, kRegionBytes);
+        releaseMemory(region, regionBytes);
 }
 
 void* Arena::reallocate(void* arena, void* block, size_t oldSize, size_t newSize)
@@ -74,7 +75,7 @@ bool Arena::admit(size_t growth)
 
 bool Arena::isInRegion(const void* block) const
 {
-    return region && reinterpret_cast<uintptr_t>(block) - reinterpret_cast<uintptr_t>(region) < kRegionBytes;
+    return region && reinterpret_cast<uintptr_t>(block) - reinterpret_cast<uintptr_t>(region) < regionBytes;
 }
 
 void* Arena::resize(void* block, size_t oldSize, size_t newSize)
@@ -102,8 +103,12 @@ void* Arena::takeFromRegion(size_t size)
         return std::exchange(first, *static_cast<void**>(first));
 
     size_t rounded = granules(size) * kGranule;
-    if (state.taken + rounded > kRegionBytes)
-        return nullptr;
+    if (state.taken + rounded > committedBytes)
+    {
+        if (committedBytes == regionBytes || !commitMemory(region + committedBytes, kCommitBytes))
+            return nullptr;
+        committedBytes += kCommitBytes;
+    }
     if (canSave && savedBytes.empty())
         std::memset(region + state.taken, kUntouched, rounded);
     return region + std::exchange(state.taken, state.taken + rounded);

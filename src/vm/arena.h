@@ -14,14 +14,17 @@ namespace mohs
 class Arena
 {
 public:
-    /// `willSave` allows `save`.
-    explicit Arena(bool willSave);
+    /// `willSave` allows `save`. Luau orders a table of objects by the low 32 bits of their addresses; `isSteady` makes
+    /// those the same in every run, with a region that is aligned to 4 GiB and large enough for all small blocks.
+    Arena(bool willSave, bool isSteady);
     Arena(const Arena&) = delete;
     Arena& operator=(const Arena&) = delete;
     ~Arena();
 
     /// A lua_Alloc whose first argument is the arena.
     static void* reallocate(void* arena, void* block, size_t oldSize, size_t newSize);
+
+    [[nodiscard]] bool hasRegion() const { return region != nullptr; }
 
     /// Remembers the present contents. Returns false if they cannot be restored, as when some lie outside the region.
     bool save();
@@ -37,6 +40,8 @@ public:
 
 private:
     static constexpr size_t kRegionBytes = size_t{32} << 20;
+    static constexpr size_t kSteadyRegionBytes = size_t{1} << 30;
+    static constexpr size_t kCommitBytes = size_t{2} << 20;
     static constexpr size_t kLargestSmallBlock = size_t{64} << 10;
     static constexpr size_t kGranule = 1024;
 
@@ -66,6 +71,8 @@ private:
     void release(void* block, size_t size);
     void releaseAllOutside();
 
+    size_t regionBytes;
+    size_t committedBytes = 0;
     char* region;
     State state;
     Outside outside{&outside, &outside};

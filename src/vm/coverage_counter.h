@@ -24,6 +24,9 @@ public:
     /// Takes the counts out of the tracked functions. When the VM runs on, they stay tracked, and count from zero.
     void collect(lua_State* L, bool vmRunsOn);
 
+    /// Forgets the tracked functions of a VM that is about to be restored.
+    void discard() { tracked.clear(); }
+
     void deliver(const Deliver& receive);
 
     /// The lines and functions of a module that nothing loaded.

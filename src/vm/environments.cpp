@@ -14,7 +14,8 @@ constexpr int kShared = 1;
 constexpr int kMetatable = 2;
 constexpr int kOwnTables = 3;
 
-void pushFrozenCopyOfGlobals(lua_State* L)
+/// Pushes a copy of the thread's globals, with copies of the libraries in them.
+void pushCopyOfGlobals(lua_State* L)
 {
     lua_clonetable(L, LUA_GLOBALSINDEX);
     for (int at = 0; (at = lua_rawiter(L, LUA_GLOBALSINDEX, at)) >= 0; lua_pop(L, 2))
@@ -25,8 +26,6 @@ void pushFrozenCopyOfGlobals(lua_State* L)
         lua_clonetable(L, -2);
         lua_rawset(L, -5);
     }
-    lua_setreadonly(L, -1, true);
-    lua_setsafeenv(L, -1, true);
 }
 
 } // namespace
@@ -40,7 +39,9 @@ void Environments::install(lua_State* L)
 {
     frameworkThread = lua_newthread(L);
     lua_ref(L, -1);
-    pushFrozenCopyOfGlobals(L);
+    pushCopyOfGlobals(L);
+    lua_setreadonly(L, -1, true);
+    lua_setsafeenv(L, -1, true);
     lua_setfenv(L, -2);
 
     userThread = lua_newthread(L);
@@ -54,29 +55,64 @@ void Environments::install(lua_State* L)
     lua_createtable(userThread, 64, 0);
 }
 
-lua_State* Environments::loaderFor(const Module& module)
+void Environments::restore()
 {
+    isCaching = true;
+    realmThread = nullptr;
+    templateRef = LUA_NOREF;
+}
+
+void Environments::pushRobloxTemplate(lua_State* L)
+{
+    if (templateRef == LUA_NOREF)
+    {
+        realmThread = lua_newthread(frameworkThread);
+        lua_ref(frameworkThread, -1);
+        lua_pop(frameworkThread, 1);
+        pushCopyOfGlobals(realmThread);
+        templateRef = lua_ref(realmThread, -1);
+        lua_replace(realmThread, LUA_GLOBALSINDEX);
+        if (project.globals == Globals::Plain)
+            openRobloxGlobals(realmThread);
+    }
+    lua_getref(L, templateRef);
+}
+
+lua_State* Environments::loaderFor(lua_State* L, const Module& module, Realm* realm)
+{
+    if (realm)
+    {
+        realm->pushModuleScope(L, module);
+        lua_settop(realmThread, 0);
+        lua_xmove(L, realmThread, 2);
+        return withOwnGlobals(realmThread);
+    }
     if (module.embedded)
         return frameworkThread;
     if (project.globals == Globals::Plain)
         return userThread;
 
     // Running out of memory may have left something behind.
-    lua_State* L = userThread;
-    lua_settop(L, kOwnTables);
-    lua_createtable(L, 0, 1);
-    pushInstance(L, project.place->instanceOf(module.path));
-    lua_rawsetfield(L, -2, "script");
-    lua_pushvalue(L, kMetatable);
-    lua_setmetatable(L, -2);
+    lua_settop(userThread, kOwnTables);
+    lua_pushvalue(userThread, kMetatable);
+    pushInstance(userThread, project.place->instanceOf(module.path));
+    return withOwnGlobals(userThread);
+}
+
+lua_State* Environments::withOwnGlobals(lua_State* holder)
+{
+    lua_createtable(holder, 0, 1);
+    lua_replace(holder, LUA_GLOBALSINDEX);
+    lua_rawsetfield(holder, LUA_GLOBALSINDEX, "script");
+    lua_setmetatable(holder, LUA_GLOBALSINDEX);
     if (isCaching)
     {
-        lua_setsafeenv(L, -1, true);
-        lua_pushvalue(L, -1);
-        lua_rawseti(L, kOwnTables, lua_objlen(L, kOwnTables) + 1);
+        lua_setsafeenv(holder, LUA_GLOBALSINDEX, true);
+        lua_pushvalue(holder, LUA_GLOBALSINDEX);
+        lua_xmove(holder, userThread, 1);
+        lua_rawseti(userThread, kOwnTables, lua_objlen(userThread, kOwnTables) + 1);
     }
-    lua_replace(L, LUA_GLOBALSINDEX);
-    return L;
+    return holder;
 }
 
 void Environments::admit(const SourceFacts& facts)

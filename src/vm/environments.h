@@ -1,8 +1,6 @@
 #pragma once
 
-#include "modules/module_cache.h"
-
-#include <lua.h>
+#include "vm/realm.h"
 
 namespace mohs
 {
@@ -22,7 +20,10 @@ public:
     void install(lua_State* L);
 
     /// A thread whose globals are the module's. Luau caches a chunk's globals from those of the thread that loads it.
-    lua_State* loaderFor(const Module& module);
+    lua_State* loaderFor(lua_State* L, const Module& module, Realm* realm);
+
+    /// Pushes Roblox's globals as no test has changed them, whatever the project's own are, for realms to copy.
+    void pushRobloxTemplate(lua_State* L);
 
     /// Gives up the cached globals if code with these facts could make them wrong.
     void admit(const SourceFacts& facts);
@@ -31,10 +32,15 @@ public:
     /// Pushes the globals that the user's modules share.
     void pushShared(lua_State* L) const;
 
-    void restore() { isCaching = true; }
+    void restore();
 
 private:
+    /// Gives `holder` globals of their own, from the metatable and the `script` on top of its stack.
+    lua_State* withOwnGlobals(lua_State* holder);
+
     Project& project;
+    lua_State* realmThread = nullptr;
+    int templateRef = LUA_NOREF;
     lua_State* frameworkThread = nullptr;
     /// Its stack holds the shared globals, the metatable that leads to them, and the list of modules' own tables.
     lua_State* userThread = nullptr;

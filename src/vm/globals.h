@@ -11,6 +11,9 @@ void openStandardGlobals(lua_State* L);
 /// Adds Roblox's `task` library, on the VM's scheduler.
 void openTaskLibrary(lua_State* L);
 
+/// Makes the argument at `index` a thread, if it is a function.
+lua_State* toThread(lua_State* L, int index);
+
 /// Pushes the table through which the framework's runner reaches this host. `luau/types.luau` has its contract.
 void pushRunnerHost(lua_State* L);
 

@@ -53,7 +53,7 @@ int Guard::drive(lua_State* L)
     self.scheduler.resume(L, self.awaited, self.awaitedArguments);
     self.scheduler.runDeferred(L);
     while (!self.isStopping() && lua_costatus(L, self.awaited) == LUA_COSUS)
-        if (!self.scheduler.step(L))
+        if (!self.scheduler.step(L) && !self.onIdle(L, self.awaited) && !self.isStopping())
             self.stop = Stop::NeverWakes;
     return 0;
 }
@@ -71,6 +71,7 @@ std::optional<Failure> Guard::await(lua_State* L, lua_State* thread, int argumen
         return std::nullopt;
 
     Failure failure{.message = stopped ? explain() : optionalText(L, -1).value_or("the scheduler failed")};
+    failure.isTimeout = stop == Stop::Timeout;
     failure.trace = stoppedAt.empty() ? traceOf(thread) : stoppedAt;
     lua_resetthread(thread);
     scheduler.dropDeferred(L);

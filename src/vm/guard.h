@@ -26,6 +26,13 @@ public:
 
     /// Whether the present step is being ended. Errors raised meanwhile are ours, not the user's.
     bool isStopping();
+    /// The same as of the last look, without reading a clock.
+    [[nodiscard]] bool hasStopped() const { return stop != Stop::None; }
+    /// Ends the present step as Ctrl-C does.
+    void abandon() { stop = Stop::Interrupt; }
+
+    /// Called when `awaited` waits and the scheduler has nothing to run. Returns whether anything has happened.
+    std::function<bool(lua_State* L, lua_State* awaited)> onIdle;
 
 private:
     enum class Stop : uint8_t

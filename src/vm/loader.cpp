@@ -1,6 +1,8 @@
 #include "vm/loader.h"
 
+#include "platform/hash.h"
 #include "vm/machine.h"
+#include "vm/roblox/live_instance.h"
 #include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 
@@ -34,6 +36,12 @@ enum Stage : uint8_t
     Mocking,
 };
 
+/// The realm whose own copy of the module a running `require` is after. The test framework is one for all.
+Realm* realmFor(lua_State* L, const Module& module)
+{
+    return module.embedded && !module.path.starts_with(kDataPackage) ? nullptr : Realm::boundTo(L);
+}
+
 } // namespace
 
 Loader::Loader(ModuleCache& cache)
@@ -49,7 +57,7 @@ void Loader::install(lua_State* L)
     lua_setglobal(L, "loadstring");
 }
 
-void Loader::pushChunk(lua_State* L, Module& module)
+void Loader::pushChunk(lua_State* L, Module& module, Realm* realm)
 {
     std::string chunkName = "@" + module.name;
     std::string_view bytecode = module.embedded ? module.embedded->bytecode : "";
@@ -65,7 +73,7 @@ void Loader::pushChunk(lua_State* L, Module& module)
         bytecode = compiled->bytecode;
     }
 
-    lua_State* holder = Machine::of(L).environments.loaderFor(module);
+    lua_State* holder = Machine::of(L).environments.loaderFor(L, module, realm);
     HotFunctions& hotFunctions = Machine::of(L).hotFunctions;
     bool isHot = hotFunctions.knows(chunkName);
     Codegen codegen = module.embedded ? Codegen::HotFunctions : Machine::of(L).settings.codegen;
@@ -127,6 +135,8 @@ Module& Loader::resolveFromCaller(lua_State* L, std::string_view request, bool i
 
 Module& Loader::moduleOf(lua_State* L, const Instance& instance)
 {
+    if (const LiveInstance* live = LiveInstance::from(&instance); live && live->origin)
+        return moduleOf(L, *live->origin);
     if (auto known = instanceModules.find(&instance); known != instanceModules.end())
         return *known->second;
     if (instance.content == Content::Opaque)
@@ -193,7 +203,7 @@ int Loader::continueRequire(lua_State* L, int /*status*/)
 
     if (stage == Running)
     {
-        Slot& slot = self.slotOf(module);
+        Slot& slot = self.slotOf(module, realmFor(L, module));
         endAttempt(L, slot);
         slot.valueRef = lua_ref(L, 3);
     }
@@ -226,14 +236,29 @@ void Loader::swapModules(lua_State* L)
     }
 }
 
-bool Loader::isLoading(const void* function) const
+const Module* Loader::moduleLoadingBy(const void* function) const
 {
-    return std::ranges::any_of(listed, [&](const Module* module) { return slots[module->index].chunk == function; });
+    for (const Module* module : listed)
+        if (slots[module->index].chunk == function)
+            return module;
+    for (const auto& [key, slot] : realmSlots)
+        if (slot.chunk == function)
+            return key.second;
+    return nullptr;
+}
+
+uint64_t Loader::codeHash() const
+{
+    uint64_t hash = 0;
+    for (const auto& compiled : bytecodeInUse)
+        hash = stableHash(*compiled ? (*compiled)->bytecode : compiled->error().message, hash);
+    return hash;
 }
 
 int Loader::load(lua_State* L, Module& module)
 {
-    Slot& slot = slotOf(module);
+    Realm* realm = realmFor(L, module);
+    Slot& slot = slotOf(module, realm);
     if (slot.valueRef != LUA_NOREF)
     {
         lua_getref(L, slot.valueRef);
@@ -245,7 +270,7 @@ int Loader::load(lua_State* L, Module& module)
         if (slot.thread == L || !lua_isyieldable(L))
             raise(L, format("modules require each other in a cycle: {}{}", chain, module.name));
         // Another thread is loading it and has yielded. Look again each frame, since that may yet fail.
-        Machine::of(L).scheduler.sleep(L, 0);
+        Realm::of(L) ? Machine::of(L).sleep(L, 0) : Machine::of(L).scheduler.sleep(L, 0);
         return lua_yield(L, 0);
     }
 
@@ -253,7 +278,7 @@ int Loader::load(lua_State* L, Module& module)
     lua_pushinteger(L, Running);
     lua_replace(L, 2);
     lua_pushthread(L);
-    pushChunk(L, module);
+    pushChunk(L, module, realm);
     slot.chunk = lua_topointer(L, -1);
     slot.chunkRef = lua_ref(L, -1);
     slot.threadRef = lua_ref(L, -2);
@@ -269,15 +294,15 @@ std::string Loader::chainFrom(lua_State* L, const Slot& slot) const
     if (!slot.thread || lua_costatus(L, slot.thread) == LUA_COERR)
         return chain;
     for (const void* function : activeFunctions(slot.thread))
-        if (function == slot.chunk || !chain.empty())
-            for (const Module* module : listed)
-                if (slots[module->index].chunk == function)
-                    chain += module->name + " -> ";
+        if (const Module* module = function == slot.chunk || !chain.empty() ? moduleLoadingBy(function) : nullptr)
+            chain += module->name + " -> ";
     return chain;
 }
 
-Loader::Slot& Loader::slotOf(Module& module)
+Loader::Slot& Loader::slotOf(Module& module, const Realm* realm)
 {
+    if (realm)
+        return realmSlots[{realm, &module}];
     if (module.index >= slots.size())
         slots.resize(module.index + 1);
     Slot& slot = slots[module.index];
@@ -314,6 +339,7 @@ void Loader::restore()
     for (size_t i = savedCount; i < listed.size(); ++i)
         slots[listed[i]->index] = {};
     listed.resize(savedCount);
+    realmSlots.clear();
     bytecodeInUse.clear();
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "modules/module_cache.h"
+#include "vm/realm.h"
 
-#include <lua.h>
+#include <map>
 
 namespace mohs
 {
@@ -17,7 +17,7 @@ public:
     static void install(lua_State* L);
 
     /// Pushes a function that runs `module` afresh, or raises why it cannot.
-    void pushChunk(lua_State* L, Module& module);
+    void pushChunk(lua_State* L, Module& module, Realm* realm = nullptr);
 
     /// Runs a module of the framework, unless it has run, and pushes its value.
     void pushFramework(lua_State* L, std::string_view path);
@@ -31,13 +31,16 @@ public:
     void swapModules(lua_State* L);
 
     /// Whether this is the function of a module that is loading.
-    [[nodiscard]] bool isLoading(const void* function) const;
+    [[nodiscard]] bool isLoading(const void* function) const { return moduleLoadingBy(function) != nullptr; }
 
     /// What is loaded now outlives `restore`, like the VM's memory that is saved with it.
     void save() { savedCount = listed.size(); }
     void restore();
     /// Makes every module load afresh.
     void forgetModules(lua_State* L);
+
+    /// Changes with the bytecode of the user's modules that have been loaded since `restore`.
+    [[nodiscard]] uint64_t codeHash() const;
 
     /// Whether the framework's functions are built as they load, or each when it is first called.
     bool buildsFrameworkEagerly = false;
@@ -67,12 +70,16 @@ private:
     Module& moduleOf(lua_State* L, const Instance& instance);
     int load(lua_State* L, Module& module);
     std::string chainFrom(lua_State* L, const Slot& slot) const;
-    Slot& slotOf(Module& module);
+    Slot& slotOf(Module& module, const Realm* realm = nullptr);
+    /// The module whose function this is, if it is loading.
+    [[nodiscard]] const Module* moduleLoadingBy(const void* function) const;
     static void endAttempt(lua_State* L, Slot& slot);
 
     ModuleCache& cache;
     /// By the module's index.
     std::deque<Slot> slots;
+    /// Each realm has modules of its own.
+    std::map<std::pair<const Realm*, const Module*>, Slot> realmSlots;
     /// The modules whose slots are in use.
     std::vector<Module*> listed;
     size_t savedCount = 0;

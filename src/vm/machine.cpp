@@ -2,6 +2,7 @@
 
 #include "platform/system.h"
 #include "vm/globals.h"
+#include "vm/random_stream.h"
 #include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 #include "vm/ticker.h"
@@ -9,6 +10,7 @@
 #include <lstate.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace mohs
@@ -30,6 +32,21 @@ void paceCollector(lua_State* L)
     lua_gc(L, LUA_GCSETGOAL, 100 + static_cast<int>(std::max(live, kGarbageAllowance) * 100 / live));
 }
 
+/// Luau starts a cycle earlier when the last ones took long, unless no time seems to have passed since they ended.
+void paceByBytesAlone(
+    lua_State* L,
+    void* /*block*/,
+    size_t /*oldSize*/,
+    size_t /*newSize*/,
+    uint8_t /*category*/,
+    int /*type*/,
+    int /*tag*/
+)
+{
+    if (!std::isinf(std::exchange(L->global->gcstats.endtimestamp, INFINITY)))
+        paceCollector(L);
+}
+
 /// Makes the next step of the collector do a whole cycle's work, so that garbage does not take a VM past its limit.
 void hurryCollector(lua_State* L)
 {
@@ -49,7 +66,7 @@ void inheritOwner(lua_State* parent, lua_State* thread)
 Machine::Machine(ModuleCache& modules, const MachineSettings& settings)
     : modules(modules)
     , settings(settings)
-    , arena(settings.runsManyFiles)
+    , arena(settings.runsManyFiles, settings.isSteady())
     , guard(arena, scheduler, settings.memoryMb)
     , environments(modules.project)
     , loader(modules)
@@ -59,22 +76,19 @@ Machine::Machine(ModuleCache& modules, const MachineSettings& settings)
     scheduler.wantsFrames = [this] { return fakeTimersRef == LUA_NOREF && world.hasFrameListeners(); };
     scheduler.onFrame = [this](lua_State* L, bool isHeartbeat)
     { world.fireFrame(L, Scheduler::kFrameSeconds, isHeartbeat); };
-    scheduler.onError = [this](lua_State* thread, lua_State* running) { reportThreadError(thread, running); };
+    scheduler.onError = [this](lua_State* thread, lua_State* running)
+    {
+        if (Realm* realm = Realm::ofThread(thread); !realm || !realm->takeError(thread))
+            reportThreadError(thread, running);
+    };
+    scheduler.ignoresRealTime = settings.pace == Pace::Sealed;
+    guard.onIdle = [this](lua_State* L, lua_State* awaited)
+    { return extension && extension->runUntilResumed(L, awaited); };
 }
 
 Machine::~Machine()
 {
     hotFunctions.discardAll(state);
-}
-
-void Machine::setOwner(lua_State* thread, size_t caseIndex)
-{
-    lua_setthreaddata(thread, reinterpret_cast<void*>(caseIndex)); // NOLINT(performance-no-int-to-ptr): never followed
-}
-
-size_t Machine::ownerOf(lua_State* thread)
-{
-    return reinterpret_cast<size_t>(lua_getthreaddata(thread));
 }
 
 int Machine::setUp(lua_State* L)
@@ -85,7 +99,10 @@ int Machine::setUp(lua_State* L)
     Loader::install(L);
     bool isRoblox = self.modules.project.globals == Globals::Roblox;
     if (isRoblox)
+    {
         openRobloxGlobals(L);
+        openProjectTree(L);
+    }
     self.environments.install(L);
     pushRunnerHost(L);
     self.hostRef = lua_ref(L, -1);
@@ -114,9 +131,13 @@ Result<> Machine::prepare()
     loader.restore();
     environments.restore();
     world.restore();
-    startedAt = monotonicSeconds();
+    extension.reset();
+    realms.clear();
+    startedAt = scheduler.realSeconds();
     bool hasNewHotFunctions = isSaved && hotFunctions.hasSavedToCompile();
     arena.restore(hasNewHotFunctions);
+    if (settings.isSteady() && !arena.hasRegion())
+        return fail("the simulator needs 1 GiB of address space for each worker, and the system refuses it");
     if (!isSaved)
     {
         state = lua_newstate(Arena::reallocate, &arena);
@@ -130,6 +151,7 @@ Result<> Machine::prepare()
 
         state->global->GCthreshold = state->global->totalbytes + kGarbageAllowance;
         paceCollector(state);
+        lua_callbacks(state)->onallocate = settings.isSteady() ? paceByBytesAlone : nullptr;
         save();
     }
     else if (hasNewHotFunctions)
@@ -138,8 +160,11 @@ Result<> Machine::prepare()
         save();
     }
 
-    // Or every file would draw the same numbers.
-    state->global->rngstate ^= static_cast<uint64_t>(monotonicSeconds() * 1e9) * 0x9E3779B97F4A7C15;
+    // The saved state would give every file the same numbers, which only a steady VM wants.
+    state->global->rngstate =
+        settings.isSteady()
+            ? RandomStream::mix(randomSeed, 0)
+            : RandomStream::mix(state->global->rngstate, static_cast<uint64_t>(monotonicSeconds() * 1e9));
     return {};
 }
 
@@ -182,9 +207,12 @@ void Machine::onTick(lua_State* L, int gc)
         lua_error(L);
     }
     lua_callbacks(L)->interrupt = nullptr;
-    paceCollector(L);
     if (self.profiler)
         self.profiler->sample(L);
+    // When a tick comes is chance, so it may change nothing in a steady VM.
+    if (self.settings.isSteady())
+        return;
+    paceCollector(L);
     if (self.settings.codegen == Codegen::HotFunctions)
         self.hotFunctions.sample(L);
 }
@@ -195,26 +223,43 @@ void Machine::reportThreadError(lua_State* thread, lua_State* running)
         return;
 
     int top = lua_gettop(running);
+    int error = lua_gettop(thread);
     lua_rawcheckstack(running, 4);
     loader.pushFramework(running, "@mohs/failure");
     lua_getfield(running, -1, "describe");
-    lua_xpush(thread, running, -1);
+    lua_xpush(thread, running, error);
     pushText(running, traceOf(thread));
     if (lua_pcall(running, 2, 1, 0) != LUA_OK)
-        recorder().failOnThread(ownerOf(thread), {.message = optionalText(thread, -1).value_or("an unreadable error")});
+        recorder().failOnThread(
+            ownerOf(thread), {.message = optionalText(thread, error).value_or("an unreadable error")}
+        );
     else if (!lua_isnil(running, -1))
-        recorder().failOnThread(ownerOf(thread), readFailure(running, -1));
+        recorder().failOnThread(ownerOf(thread), withCarriedTrace(readFailure(running, -1)));
     lua_settop(running, top);
+}
+
+void Machine::carryTrace(lua_State* thread, std::string trace)
+{
+    // An error that passes through several threads was raised on the first.
+    if (std::optional<std::string> message = optionalText(thread, -1);
+        message && (*message != carried.message || carried.trace.empty()))
+        carried = {.message = std::move(*message), .trace = std::move(trace)};
+}
+
+Failure Machine::withCarriedTrace(Failure failure)
+{
+    if (Failure first = std::exchange(carried, {}); first.message == failure.message)
+        failure.trace.insert(0, first.trace);
+    return failure;
 }
 
 int Machine::callRunner(lua_State* L)
 {
     Machine& self = of(L);
-    const Json& options = *static_cast<const Json*>(lua_tolightuserdata(L, 1));
     self.loader.pushFramework(L, kRunner);
     lua_getfield(L, -1, "runFile");
     lua_getref(L, self.hostRef);
-    pushJson(L, options);
+    pushJson(L, *self.runnerOptions);
     lua_call(L, 2, 0);
     return 0;
 }
@@ -223,20 +268,25 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
 {
     Recorder fileRecorder(path, settings.rules);
     currentRecorder = &fileRecorder;
+    runnerOptions = &options;
     size_t cancelled = 0;
+    needsSteadyPace = false;
+    carried = {};
     Result<> ran = prepare();
     if (settings.profiles)
         profiler.emplace(path);
     if (ran)
     {
         Ticker ticker(state, onTick);
-        if (lua_cpcall(state, callRunner, const_cast<Json*>(&options)) != LUA_OK && !wasInterrupted())
+        if (lua_cpcall(state, callRunner, nullptr) != LUA_OK && !wasInterrupted())
             ran = fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
         lua_settop(state, 0);
+        if (extension)
+            extension->finishFile(state);
         cancelled =
             scheduler.cancelAll(state) + (settings.isolation == Isolation::Run ? 0 : world.disconnectFrames(state));
         fakeTimersRef = lua_unref(state, fakeTimersRef);
-        coverage.collect(state, settings.isolation == Isolation::Run);
+        needsSteadyPace ? coverage.discard() : coverage.collect(state, settings.isolation == Isolation::Run);
     }
     if (!ran)
         fileRecorder.fail({.message = ran.error().message});

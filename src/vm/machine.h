@@ -4,6 +4,7 @@
 #include "results/recorder.h"
 #include "vm/coverage_counter.h"
 #include "vm/environments.h"
+#include "vm/extension.h"
 #include "vm/guard.h"
 #include "vm/hot_functions.h"
 #include "vm/loader.h"
@@ -22,6 +23,20 @@ enum class Codegen : uint8_t
     AllModules,
 };
 
+class Machine;
+
+enum class Pace : uint8_t
+{
+    /// As fast as may be. A file that turns out to use the simulator is given up, to be run again on a steady VM.
+    Fastest,
+    /// The same, but no file is given up.
+    FastestAlways,
+    /// Objects get the same addresses, and `math.random` the same numbers, in every run.
+    Steady,
+    /// Steady, and no script can see real time.
+    Sealed,
+};
+
 struct MachineSettings
 {
     Isolation isolation = Isolation::File;
@@ -31,6 +46,10 @@ struct MachineSettings
     bool runsManyFiles = true;
     Codegen codegen = Codegen::HotFunctions;
     bool profiles = false;
+    Pace pace = Pace::FastestAlways;
+    std::function<std::unique_ptr<Extension>(Machine&)> makeExtension;
+
+    [[nodiscard]] bool isSteady() const { return pace >= Pace::Steady; }
 };
 
 /// One worker's embedded VM, which runs spec files one after another.
@@ -53,10 +72,16 @@ public:
     static Machine& of(lua_State* L) { return *static_cast<Machine*>(lua_callbacks(L)->userdata); }
 
     /// The case that answers for a thread's errors. New threads take it from the thread that made them.
-    static void setOwner(lua_State* thread, size_t caseIndex);
-    static size_t ownerOf(lua_State* thread);
+    static size_t ownerOf(lua_State* thread) { return ThreadData::of(thread).caseIndex; }
 
     Recorder& recorder() { return *currentRecorder; }
+
+    /// Fails the case that answers for `thread` with the error on top of its stack.
+    void reportThreadError(lua_State* thread, lua_State* running);
+
+    /// Remembers where the error on top of the thread's stack was raised, since it will be reported from elsewhere.
+    void carryTrace(lua_State* thread, std::string trace);
+    [[nodiscard]] Failure withCarriedTrace(Failure failure);
 
     /// Starts or stops counting what the VM allocates, and returns the count so far.
     size_t countBytes(bool isOn);
@@ -80,6 +105,15 @@ public:
     HotFunctions hotFunctions;
     CoverageCounter coverage;
     World world;
+    /// By id, less one.
+    std::vector<Realm*> realms;
+    std::unique_ptr<Extension> extension;
+    /// The last file was given up, as `Pace::Fastest` allows.
+    bool needsSteadyPace = false;
+    /// Where `math.random` starts on a steady VM.
+    uint64_t randomSeed = 0;
+    /// Of the file that is running.
+    const Json* runnerOptions = nullptr;
     double caseStartedAt = 0;
     /// The framework's fake timers, while they are on.
     int fakeTimersRef = LUA_NOREF;
@@ -92,7 +126,6 @@ private:
     static int setUp(lua_State* L);
     static int callRunner(lua_State* L);
     Result<> prepare();
-    void reportThreadError(lua_State* thread, lua_State* running);
     void save();
 
     lua_State* state = nullptr;
@@ -101,6 +134,7 @@ private:
     size_t countedBytes = 0;
     int hostRef = LUA_NOREF;
     Recorder* currentRecorder = nullptr;
+    Failure carried;
     std::optional<Profiler> profiler;
 };
 

@@ -20,6 +20,15 @@ struct RandomStream
         return stream;
     }
 
+    /// A number that looks random, and depends on these two alone.
+    static uint64_t mix(uint64_t first, uint64_t second)
+    {
+        uint64_t bits = first + ((second + 1) * 0x9E3779B97F4A7C15);
+        bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
+        bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
+        return bits ^ (bits >> 31);
+    }
+
     uint32_t next32()
     {
         uint64_t old = state;

@@ -28,17 +28,19 @@ int await(lua_State* L)
     Machine& machine = Machine::of(L);
     int count = lua_gettop(L) - 1;
     lua_State* thread = lua_newthread(L);
-    Machine::setOwner(thread, machine.recorder().currentCase());
+    ThreadData{static_cast<uint32_t>(machine.recorder().currentCase())}.giveTo(thread);
     lua_insert(L, 2);
     lua_xmove(L, thread, count);
 
     std::optional<Failure> failure = machine.guard.await(L, thread, count - 1);
-    if (failure && wasInterrupted())
+    if (failure && (wasInterrupted() || machine.needsSteadyPace))
         raise(L, failure->message);
     if (failure)
     {
         if (machine.fakeTimersRef != LUA_NOREF && contains(failure->message, "wake"))
             failure->message += "; fake timers are on, and only advancing them moves time";
+        if (machine.extension)
+            failure->message += machine.extension->describeWaits(L);
         failure->origin = optionalText(L, 1).value_or("");
         machine.recorder().fail(std::move(*failure));
     }
@@ -84,7 +86,7 @@ int failCase(lua_State* L)
     {
         Failure failure = readFailure(L, 1);
         failure.isUnfinishedExpect = lua_rawgetfield(L, 1, "isUnfinishedExpect") != LUA_TNIL;
-        machine.recorder().fail(std::move(failure));
+        machine.recorder().fail(machine.withCarriedTrace(std::move(failure)));
     }
     return 0;
 }
@@ -223,6 +225,23 @@ int give(lua_State* L)
     return 0;
 }
 
+int simulator(lua_State* L)
+{
+    Machine& machine = Machine::of(L);
+    if (machine.settings.pace == Pace::Fastest)
+    {
+        machine.needsSteadyPace = true;
+        machine.guard.abandon();
+        raise(L, "the file starts again");
+    }
+    if (!machine.settings.makeExtension)
+        raise(L, "@mohs/sim can be used only by a spec or a benchmark");
+    if (!machine.extension)
+        machine.extension = machine.settings.makeExtension(machine);
+    machine.extension->pushLibrary(L);
+    return 1;
+}
+
 } // namespace
 
 void pushRunnerHost(lua_State* L)
@@ -253,6 +272,7 @@ void pushRunnerHost(lua_State* L)
          {"useTimers", useTimers},
          {"fireFrame", fireFrame},
          {"give", give},
+         {"simulator", simulator},
          {"flushDeferred", [](lua_State* L) { return Machine::of(L).scheduler.runDeferred(L), 0; }},
          {"mockModule", [](lua_State* L) { return Machine::of(L).loader.mock(L), 1; }},
          {"swapModules", [](lua_State* L) { return Machine::of(L).loader.swapModules(L), 1; }}}

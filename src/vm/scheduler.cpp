@@ -1,6 +1,7 @@
 #include "vm/scheduler.h"
 
 #include "platform/system.h"
+#include "vm/realm.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,11 +17,27 @@ constexpr double kNoticeableSeconds = 0.1;
 /// Sums of sixtieths fall just short of the times that they should equal.
 constexpr double kRounding = 1e-9;
 
+bool isInDeadRealm(lua_State* thread)
+{
+    const Realm* realm = Realm::ofThread(thread);
+    return realm && realm->isDead;
+}
+
 } // namespace
 
 void Scheduler::resume(lua_State* running, lua_State* thread, int argumentCount) const
 {
-    int status = lua_resume(thread, running, argumentCount);
+    if (!isInDeadRealm(thread))
+        settle(running, thread, lua_resume(thread, running, argumentCount));
+}
+
+void Scheduler::raiseIn(lua_State* running, lua_State* thread) const
+{
+    settle(running, thread, lua_resumeerror(thread, running));
+}
+
+void Scheduler::settle(lua_State* running, lua_State* thread, int status) const
+{
     if (status == LUA_OK || status == LUA_YIELD)
         lua_settop(thread, 0);
     else
@@ -29,17 +46,13 @@ void Scheduler::resume(lua_State* running, lua_State* thread, int argumentCount)
 
 Scheduler::Wakeup Scheduler::hold(lua_State* L, int index)
 {
-    Wakeup wakeup{lua_tothread(L, index), lua_ref(L, index), LUA_NOREF, lua_gettop(L) - index};
-    if (wakeup.argumentCount == 0)
-        return wakeup;
+    return {lua_tothread(L, index), lua_ref(L, index), KeptValues::from(L, index + 1)};
+}
 
-    lua_createtable(L, wakeup.argumentCount, 0);
-    for (int i = 1; i <= wakeup.argumentCount; ++i)
-    {
-        lua_pushvalue(L, index + i);
-        lua_rawseti(L, -2, i);
-    }
-    wakeup.argumentsRef = lua_ref(L, -1);
+Scheduler::Wakeup Scheduler::holdRunning(lua_State* L)
+{
+    lua_pushthread(L);
+    Wakeup wakeup = hold(L, lua_gettop(L));
     lua_pop(L, 1);
     return wakeup;
 }
@@ -47,32 +60,24 @@ Scheduler::Wakeup Scheduler::hold(lua_State* L, int index)
 void Scheduler::release(lua_State* L, const Wakeup& wakeup)
 {
     lua_unref(L, wakeup.threadRef);
-    lua_unref(L, wakeup.argumentsRef);
+    wakeup.arguments.release(L);
 }
 
 bool Scheduler::isWaiting(lua_State* L, const Wakeup& wakeup)
 {
-    return lua_costatus(L, wakeup.thread) == LUA_COSUS;
+    return lua_costatus(L, wakeup.thread) == LUA_COSUS && !isInDeadRealm(wakeup.thread);
 }
 
 void Scheduler::wake(lua_State* L, const Wakeup& wakeup, const double* elapsed) const
 {
     if (isWaiting(L, wakeup))
     {
-        lua_rawcheckstack(wakeup.thread, wakeup.argumentCount + 1);
-        if (wakeup.argumentCount > 0)
-        {
-            lua_getref(L, wakeup.argumentsRef);
-            for (int i = 1; i <= wakeup.argumentCount; ++i)
-            {
-                lua_rawgeti(L, -1, i);
-                lua_xmove(L, wakeup.thread, 1);
-            }
-            lua_pop(L, 1);
-        }
+        wakeup.arguments.push(L);
+        lua_rawcheckstack(wakeup.thread, wakeup.arguments.count + 1);
+        lua_xmove(L, wakeup.thread, wakeup.arguments.count);
         if (elapsed)
             lua_pushnumber(wakeup.thread, *elapsed);
-        resume(L, wakeup.thread, elapsed ? 1 : wakeup.argumentCount);
+        resume(L, wakeup.thread, elapsed ? 1 : wakeup.arguments.count);
     }
     release(L, wakeup);
 }
@@ -89,14 +94,17 @@ void Scheduler::delay(lua_State* L, int index, double seconds)
 
 void Scheduler::sleep(lua_State* L, double seconds)
 {
-    lua_pushthread(L);
-    addTimer(hold(L, lua_gettop(L)), seconds, true);
-    lua_pop(L, 1);
+    addTimer(holdRunning(L), seconds, true);
+}
+
+double Scheduler::realSeconds() const
+{
+    return ignoresRealTime ? 0 : monotonicSeconds();
 }
 
 double Scheduler::catchUp()
 {
-    double now = monotonicSeconds();
+    double now = realSeconds();
     if (now - realMark > kNoticeableSeconds)
     {
         logical += now - realMark;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lua.h>
+#include "vm/stack.h"
 
 #include <cstdint>
 #include <deque>
@@ -29,8 +29,26 @@ public:
     std::function<bool()> wantsFrames;
     std::function<void(lua_State* L, bool isHeartbeat)> onFrame;
 
+    /// A thread that is kept for later, with the values to resume it with.
+    struct Wakeup
+    {
+        lua_State* thread = nullptr;
+        int threadRef = LUA_NOREF;
+        KeptValues arguments;
+    };
+
+    /// Keeps the thread at `index` and the values above it, until `wake` or `release`.
+    static Wakeup hold(lua_State* L, int index);
+    static Wakeup holdRunning(lua_State* L);
+    static void release(lua_State* L, const Wakeup& wakeup);
+    /// False once the thread has been cancelled, or its realm has died.
+    static bool isWaiting(lua_State* L, const Wakeup& wakeup);
+    void wake(lua_State* L, const Wakeup& wakeup, const double* elapsed) const;
+
     /// Resumes `thread` at once with the `argumentCount` values on top of its stack.
     void resume(lua_State* running, lua_State* thread, int argumentCount) const;
+    /// Raises the value on top of the thread's stack where it waits.
+    void raiseIn(lua_State* running, lua_State* thread) const;
 
     // These take a thread at `index` of the running thread's stack, and pass it the values above that.
     void defer(lua_State* L, int index);
@@ -44,7 +62,11 @@ public:
     bool step(lua_State* L);
 
     /// Real time spent before this call does not count as the present thread's work.
-    void markRealTime(double now) { realMark = now; }
+    void markRealTime(double now) { realMark = ignoresRealTime ? 0 : now; }
+    /// The real clock, or zero.
+    [[nodiscard]] double realSeconds() const;
+    /// Set for the run of a seed, where nothing may depend on how fast the machine is.
+    bool ignoresRealTime = false;
 
     /// Ends every waiting thread and returns how many there were.
     size_t cancelAll(lua_State* L);
@@ -55,14 +77,6 @@ public:
     void reset();
 
 private:
-    struct Wakeup
-    {
-        lua_State* thread = nullptr;
-        int threadRef = LUA_NOREF;
-        int argumentsRef = LUA_NOREF;
-        int argumentCount = 0;
-    };
-
     struct Timer
     {
         double due;
@@ -76,10 +90,7 @@ private:
         bool operator>(const Timer& other) const { return due != other.due ? due > other.due : order > other.order; }
     };
 
-    static Wakeup hold(lua_State* L, int index);
-    static void release(lua_State* L, const Wakeup& wakeup);
-    static bool isWaiting(lua_State* L, const Wakeup& wakeup);
-    void wake(lua_State* L, const Wakeup& wakeup, const double* elapsed) const;
+    void settle(lua_State* running, lua_State* thread, int status) const;
     void addTimer(const Wakeup& wakeup, double seconds, bool reportsElapsed);
     Timer takeTimer();
     double catchUp();

@@ -37,36 +37,47 @@ void scheduleFake(lua_State* L, int fakeTimersRef, int index, double seconds, bo
 
 double Machine::clock(lua_State* L) const
 {
-    return fakeTimersRef == LUA_NOREF ? monotonicSeconds() + scheduler.skippedSeconds()
+    if (const Realm* realm = Realm::of(L))
+        return realm->clock();
+    return fakeTimersRef == LUA_NOREF ? scheduler.realSeconds() + scheduler.skippedSeconds()
                                       : fakeReading(L, fakeTimersRef, "clock");
 }
 
 double Machine::gameTime(lua_State* L) const
 {
+    if (const Realm* realm = Realm::of(L))
+        return realm->gameTime();
     return clock(L) - (fakeTimersRef == LUA_NOREF ? startedAt : 0);
 }
 
 double Machine::unixTime(lua_State* L) const
 {
-    return fakeTimersRef == LUA_NOREF ? unixSeconds() + scheduler.skippedSeconds()
-                                      : fakeReading(L, fakeTimersRef, "unixTime");
+    if (const Realm* realm = Realm::of(L))
+        return realm->unixTime();
+    if (fakeTimersRef != LUA_NOREF)
+        return fakeReading(L, fakeTimersRef, "unixTime");
+    return (scheduler.ignoresRealTime ? kSimulatedEpoch : unixSeconds()) + scheduler.skippedSeconds();
 }
 
 void Machine::sleep(lua_State* L, double seconds)
 {
-    if (fakeTimersRef == LUA_NOREF)
-    {
+    if (Realm* realm = Realm::of(L))
+        realm->wakeAfter(Scheduler::holdRunning(L), seconds, true);
+    else if (fakeTimersRef == LUA_NOREF)
         scheduler.sleep(L, seconds);
-        return;
+    else
+    {
+        lua_pushthread(L);
+        scheduleFake(L, fakeTimersRef, lua_gettop(L), seconds, true);
+        lua_pop(L, 1);
     }
-    lua_pushthread(L);
-    scheduleFake(L, fakeTimersRef, lua_gettop(L), seconds, true);
-    lua_pop(L, 1);
 }
 
 void Machine::delay(lua_State* L, int index, double seconds)
 {
-    if (fakeTimersRef == LUA_NOREF)
+    if (Realm* realm = Realm::of(L))
+        realm->wakeAfter(Scheduler::hold(L, index), seconds, false);
+    else if (fakeTimersRef == LUA_NOREF)
         scheduler.delay(L, index, seconds);
     else
         scheduleFake(L, fakeTimersRef, index, seconds, false);

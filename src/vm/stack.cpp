@@ -33,9 +33,48 @@ void raise(lua_State* L, std::string_view message)
     lua_error(L);
 }
 
-void pushJson(lua_State* L, const Json& json)
+void raiseBare(lua_State* L, std::string_view message)
+{
+    lua_rawcheckstack(L, 1);
+    pushText(L, message);
+    lua_error(L);
+}
+
+KeptValues KeptValues::from(lua_State* L, int first)
+{
+    KeptValues kept{.count = lua_gettop(L) - first + 1};
+    if (kept.count == 0)
+        return kept;
+
+    lua_rawcheckstack(L, 2);
+    lua_createtable(L, kept.count, 0);
+    for (int i = 0; i < kept.count; ++i)
+    {
+        lua_pushvalue(L, first + i);
+        lua_rawseti(L, -2, i + 1);
+    }
+    kept.ref = lua_ref(L, -1);
+    lua_pop(L, 1);
+    return kept;
+}
+
+void KeptValues::push(lua_State* L) const
+{
+    if (count == 0)
+        return;
+    lua_rawcheckstack(L, count + 1);
+    lua_getref(L, ref);
+    int table = lua_gettop(L);
+    for (int i = 1; i <= count; ++i)
+        lua_rawgeti(L, table, i);
+    lua_remove(L, table);
+}
+
+void pushJson(lua_State* L, const Json& json, bool (*pushSpecial)(lua_State* L, const Json& object))
 {
     lua_rawcheckstack(L, 3);
+    if (pushSpecial && json.object() && pushSpecial(L, json))
+        return;
     if (json.string())
         pushText(L, json.text());
     else if (json.number())
@@ -50,13 +89,13 @@ void pushJson(lua_State* L, const Json& json)
     int index = 0;
     for (const Json& item : json.items())
     {
-        pushJson(L, item);
+        pushJson(L, item, pushSpecial);
         lua_rawseti(L, -2, ++index);
     }
     for (const auto& [name, member] : json.members())
     {
         pushText(L, name);
-        pushJson(L, member);
+        pushJson(L, member, pushSpecial);
         lua_rawset(L, -3);
     }
 }
@@ -73,6 +112,15 @@ Failure readFailure(lua_State* L, int index)
         .origin = textField(L, index, "origin").value_or(""),
         .trace = textField(L, index, "trace").value_or(""),
     };
+}
+
+std::string userLineOf(lua_State* thread)
+{
+    lua_Debug frame;
+    for (int level = 0; lua_getinfo(thread, level, "sl", &frame); ++level)
+        if (frame.currentline > 0 && frame.short_src[0] != '@')
+            return format("{}:{}", frame.short_src, frame.currentline);
+    return "";
 }
 
 std::string traceOf(lua_State* thread)

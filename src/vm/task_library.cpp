@@ -9,20 +9,6 @@ namespace mohs
 namespace
 {
 
-/// Makes the argument at `index` a thread, if it is a function.
-lua_State* toThread(lua_State* L, int index)
-{
-    if (lua_isthread(L, index))
-        return lua_tothread(L, index);
-    if (!lua_isfunction(L, index))
-        luaL_typeerror(L, index, "function or thread");
-
-    lua_State* thread = lua_newthread(L);
-    lua_xpush(L, thread, index);
-    lua_replace(L, index);
-    return thread;
-}
-
 int spawn(lua_State* L)
 {
     lua_State* thread = toThread(L, 1);
@@ -78,6 +64,21 @@ int cancel(lua_State* L)
 }
 
 } // namespace
+
+lua_State* toThread(lua_State* L, int index)
+{
+    if (lua_isthread(L, index))
+        return lua_tothread(L, index);
+    if (!lua_isfunction(L, index))
+        luaL_typeerror(L, index, "function or thread");
+
+    lua_State* thread = lua_newthread(L);
+    if (const Realm* realm = Realm::boundTo(L))
+        realm->adopt(thread);
+    lua_xpush(L, thread, index);
+    lua_replace(L, index);
+    return thread;
+}
 
 void openTaskLibrary(lua_State* L)
 {

@@ -44,7 +44,7 @@ TEST(Arena, RestoresWhatWasSavedWhateverCameAfter)
     checkProperty(
         []
         {
-            Arena arena(true);
+            Arena arena(true, false);
             std::vector<Block> saved(8);
             churn(arena, saved, 60000);
             RC_ASSERT(arena.save());
@@ -62,7 +62,7 @@ TEST(Arena, RestoresWhatWasSavedWhateverCameAfter)
 
 TEST(Arena, RefusesGrowthPastItsLimit)
 {
-    Arena arena(false);
+    Arena arena(false, false);
     arena.limit = 1000;
     arena.isLimited = true;
     void* block = Arena::reallocate(&arena, nullptr, 0, 1000);

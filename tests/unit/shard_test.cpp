@@ -18,7 +18,7 @@ std::vector<Strings> splitFiles(size_t fileCount, unsigned shardCount, const Tim
     for (unsigned index = 1; index <= shardCount; ++index)
     {
         Plan plan = whole;
-        keepShard(plan, {index, shardCount}, timings);
+        keepShard(plan, {index, shardCount}, timings, [](const std::string&) { return false; });
         for (const PlannedSuite& suite : plan.suites)
             for (const PlannedFile& file : suite.files)
                 shards[index - 1].push_back(file.path);

@@ -1,6 +1,7 @@
 #include "vm/roblox/roblox.h"
 
 #include "modules/compiler.h"
+#include "vm/globals.h"
 #include "vm/machine.h"
 #include "vm/stack.h"
 
@@ -49,6 +50,9 @@ int indexLibrary(lua_State* L)
     lua_rawgetfield(L, -1, "library");
     std::string_view member = luaL_tolstring(L, 2, nullptr);
     std::string name = format("{}.{}", checkText(L, -2), member);
+    Extension* extension = Machine::of(L).extension.get();
+    if (extension && name.starts_with("Enum.") && extension->pushEnum(L, member))
+        return 1;
     bool isConstructor =
         member == "new" || member.starts_with("from") || member.starts_with("look") || member == "Angles";
     if (!isConstructor || name.starts_with("Enum."))
@@ -72,18 +76,18 @@ int finishLegacyWait(lua_State* L, int /*status*/)
     return 2;
 }
 
-/// `delay(seconds, f)` and `spawn(f)`, by way of `task.delay`, which is the upvalue.
+/// `delay(seconds, f)` and `spawn(f)`.
 template<bool HasSeconds>
 int legacyDelay(lua_State* L)
 {
+    constexpr int kFunction = HasSeconds ? 2 : 1;
     double seconds = std::max(HasSeconds ? luaL_optnumber(L, 1, 0) : 0, 1.0 / 30);
-    luaL_checktype(L, HasSeconds ? 2 : 1, LUA_TFUNCTION);
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_pushnumber(L, seconds);
-    lua_pushvalue(L, HasSeconds ? 2 : 1);
+    luaL_checktype(L, kFunction, LUA_TFUNCTION);
+    lua_settop(L, kFunction);
+    toThread(L, kFunction);
     lua_pushnumber(L, seconds);
     lua_pushnumber(L, Machine::of(L).gameTime(L) + seconds);
-    lua_call(L, 4, 0);
+    Machine::of(L).delay(L, kFunction, seconds);
     return 0;
 }
 
@@ -92,17 +96,18 @@ void openTiming(lua_State* L)
     auto gameTime = [](lua_State* L) { return lua_pushnumber(L, Machine::of(L).gameTime(L)), 1; };
     auto tick = [](lua_State* L) { return lua_pushnumber(L, Machine::of(L).unixTime(L)), 1; };
     lua_pushvalue(L, LUA_GLOBALSINDEX);
-    setFunctions(L, {{"time", gameTime}, {"elapsedTime", gameTime}, {"tick", tick}});
+    setFunctions(
+        L,
+        {{"time", gameTime},
+         {"elapsedTime", gameTime},
+         {"tick", tick},
+         {"delay", legacyDelay<true>},
+         {"spawn", legacyDelay<false>}}
+    );
     lua_pushcclosurek(L, legacyWait, "wait", 0, finishLegacyWait);
     lua_setglobal(L, "wait");
 
     lua_getglobal(L, "task");
-    for (auto [name, function] : {luaL_Reg{"delay", legacyDelay<true>}, luaL_Reg{"spawn", legacyDelay<false>}})
-    {
-        lua_getfield(L, -1, "delay");
-        lua_pushcclosure(L, function, name, 1);
-        lua_setglobal(L, name);
-    }
     for (std::string name : {"synchronize", "desynchronize"})
     {
         pushEngineFunction(L, "task." + name);
@@ -184,6 +189,12 @@ void openRobloxGlobals(lua_State* L)
     openTiming(L);
     openSignals(L);
     openInstances(L);
+    openRandom(L);
+    openDateTime(L);
+}
+
+void openProjectTree(lua_State* L)
+{
     for (const char* name : {"game", "Game"})
     {
         pushInstance(L, &Machine::of(L).modules.project.place->game());
@@ -194,8 +205,6 @@ void openRobloxGlobals(lua_State* L)
         pushService(L, "Workspace");
         lua_setglobal(L, name);
     }
-    openRandom(L);
-    openDateTime(L);
 }
 
 } // namespace mohs

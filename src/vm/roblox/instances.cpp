@@ -2,6 +2,7 @@
 
 #include "modules/instance_route.h"
 #include "vm/machine.h"
+#include "vm/roblox/live_instance.h"
 #include "vm/stack.h"
 
 namespace mohs
@@ -42,7 +43,15 @@ bool isPlainContainer(const Instance& instance)
         "StarterPlayerScripts",
         "StarterCharacterScripts",
     };
-    return isOneOf(instance.className, kClasses);
+    const LiveInstance* live = LiveInstance::from(&instance);
+    return isOneOf(instance.className, kClasses) || (live && live->isWhollyKnown());
+}
+
+const std::vector<const Instance*>& childrenOf(const Instance& instance)
+{
+    if (LiveInstance* live = LiveInstance::from(&instance))
+        live->loadChildren();
+    return instance.children;
 }
 
 bool isA(const Instance& instance, std::string_view className)
@@ -79,29 +88,13 @@ const Instance& service(lua_State* L, std::string_view name)
 /// A child that a script takes for granted. The way to Jest's globals is there even when nothing is installed.
 const Instance* expectedChild(lua_State* L, const Instance& parent, std::string_view name)
 {
-    constexpr std::array<std::string_view, 14> kServices = {
-        "Workspace",
-        "Players",
-        "Lighting",
-        "ReplicatedFirst",
-        "ReplicatedStorage",
-        "ServerScriptService",
-        "ServerStorage",
-        "StarterGui",
-        "StarterPack",
-        "StarterPlayer",
-        "SoundService",
-        "Teams",
-        "TestService",
-        "HttpService",
-    };
     constexpr std::array<std::string_view, 6> kPackageFolders = {
         "Packages", "DevPackages", "Dev", "node_modules", "@jsdotlua", "@rbxts"
     };
 
-    if (const Instance* child = parent.find(name))
+    if (const Instance* child = parent.find(name); child || parent.isLive)
         return child;
-    if (parent.className == "DataModel" && isOneOf(name, kServices))
+    if (parent.className == "DataModel" && isAlwaysPresentService(name))
         return &service(L, name);
     if (namesJestGlobals(name))
         return &standIn(L, parent, name, "ModuleScript");
@@ -177,7 +170,7 @@ bool matches(lua_State* L, const Instance& instance)
 template<Match How>
 const Instance* search(lua_State* L, const Instance& parent, bool isRecursive)
 {
-    for (const Instance* child : parent.children)
+    for (const Instance* child : childrenOf(parent))
         if (matches<How>(L, *child))
             return child;
     for (const Instance* child : parent.children)
@@ -217,7 +210,7 @@ int waitForChild(lua_State* L)
 
 void appendChildren(lua_State* L, const Instance& instance, bool isRecursive)
 {
-    for (const Instance* child : instance.children)
+    for (const Instance* child : childrenOf(instance))
     {
         pushInstance(L, child);
         lua_rawseti(L, -2, lua_objlen(L, -2) + 1);
@@ -303,16 +296,17 @@ int destroy(lua_State* L)
 /// Members that only some classes have. The second upvalue holds their methods, as "Class.Name".
 bool pushClassMember(lua_State* L, const Instance& instance, std::string_view name)
 {
-    if (lua_rawgetfield(L, lua_upvalueindex(2), format("{}.{}", instance.className, name).c_str()) != LUA_TNIL)
+    if (!instance.isLive &&
+        lua_rawgetfield(L, lua_upvalueindex(2), format("{}.{}", instance.className, name).c_str()) != LUA_TNIL)
         return true;
 
     const auto* frameSignal = std::ranges::find(World::kFrameSignals, name);
-    if (instance.className == "RunService" && frameSignal != World::kFrameSignals.end())
+    if (!instance.isLive && instance.className == "RunService" && frameSignal != World::kFrameSignals.end())
         Machine::of(L).world.frameSignals[static_cast<size_t>(frameSignal - World::kFrameSignals.begin())].push(L);
     else if (instance.className == "BindableEvent" && name == "Event")
         bindableSignal(L, "Event").push(L);
     else if (instance.content == Content::Text && name == "Value")
-        pushText(L, replaceAll(readTextFile(instance.file).value_or(""), "\r\n", "\n"));
+        pushText(L, readTextValue(instance));
     else if (instance.className.ends_with("Value") && name == "Value" && !instance.properties[name].isNull())
         giveDeclared(L, instance.properties[name], instance.name + ".Value");
     else
@@ -324,6 +318,8 @@ int index(lua_State* L)
 {
     const Instance& instance = self(L);
     std::string_view name = checkText(L, 2);
+    if (LiveInstance* live = LiveInstance::from(&instance); live && live->pushMember(L, name))
+        return 1;
     lua_pushvalue(L, 2);
     if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TFUNCTION)
         return 1;
@@ -349,6 +345,8 @@ int index(lua_State* L)
 int assign(lua_State* L)
 {
     const Instance& instance = self(L);
+    if (LiveInstance* live = LiveInstance::from(&instance); live && live->assign(L, checkText(L, 2)))
+        return 0;
     if (instance.className != "BindableEvent" || instance.parent || checkText(L, 2) != "Name")
         touchEngine(L, format("setting {}.{}", instance.name, checkText(L, 2)));
     // One without a parent is from Instance.new, and so this VM's own.
@@ -359,6 +357,8 @@ int assign(lua_State* L)
 int newInstance(lua_State* L)
 {
     std::string_view className = checkText(L, 1);
+    if (Extension* extension = Machine::of(L).extension.get(); extension && extension->pushNewInstance(L, className))
+        return 1;
     if (className != "BindableEvent" || !lua_isnoneornil(L, 2))
         touchEngine(L, format("Instance.new(\"{}\")", className));
     return give(L, &Machine::of(L).world.bindables.emplace_back(Instance{"BindableEvent", "BindableEvent"}));
@@ -445,6 +445,27 @@ void pushClassMethods(lua_State* L)
 }
 
 } // namespace
+
+bool isAlwaysPresentService(std::string_view name)
+{
+    constexpr std::array<std::string_view, 14> kServices = {
+        "Workspace",
+        "Players",
+        "Lighting",
+        "ReplicatedFirst",
+        "ReplicatedStorage",
+        "ServerScriptService",
+        "ServerStorage",
+        "StarterGui",
+        "StarterPack",
+        "StarterPlayer",
+        "SoundService",
+        "Teams",
+        "TestService",
+        "HttpService",
+    };
+    return isOneOf(name, kServices);
+}
 
 const Instance* toInstance(lua_State* L, int index)
 {

@@ -1,8 +1,11 @@
 #include "vm/roblox/signals.h"
 
 #include "vm/machine.h"
+#include "vm/random_stream.h"
 #include "vm/roblox/roblox.h"
 #include "vm/stack.h"
+
+#include <lstate.h>
 
 #include <utility>
 
@@ -31,9 +34,7 @@ int connect(lua_State* L)
     Signal& signal = checkSignal(L);
     if (!lua_isfunction(L, 2))
         raise(L, "Attempt to connect failed: Passed value is not a function");
-    *static_cast<Connection*>(lua_newuserdatataggedwithmetatable(L, sizeof(Connection), ConnectionTag)) = {
-        &signal, signal.connect(L, 2, IsOnce)
-    };
+    signal.pushConnection(L, signal.connect(L, 2, IsOnce));
     return 1;
 }
 
@@ -66,12 +67,12 @@ int indexConnection(lua_State* L)
     return 1;
 }
 
-void pushCopy(lua_State* L, int index, int depth)
+void pushCopy(lua_State* L, int index, const PushLeaf& pushLeaf, int depth)
 {
     lua_rawcheckstack(L, 5);
     if (!lua_istable(L, index))
     {
-        lua_pushvalue(L, index);
+        pushLeaf ? pushLeaf(L, index) : lua_pushvalue(L, index);
         return;
     }
     if (depth > kMaxCopyDepth)
@@ -89,16 +90,16 @@ void pushCopy(lua_State* L, int index, int depth)
             lua_pushvalue(L, copy + 1);
         else
             luaL_tolstring(L, copy + 1, nullptr);
-        pushCopy(L, copy + 2, depth + 1);
+        pushCopy(L, copy + 2, pushLeaf, depth + 1);
         lua_rawset(L, copy);
     }
 }
 
 } // namespace
 
-void pushTransferCopy(lua_State* L, int index)
+void pushTransferCopy(lua_State* L, int index, const PushLeaf& pushLeaf)
 {
-    pushCopy(L, lua_absindex(L, index), 0);
+    pushCopy(L, lua_absindex(L, index), pushLeaf, 0);
 }
 
 void Signal::push(lua_State* L)
@@ -119,8 +120,17 @@ std::vector<Signal::Listener>::const_iterator Signal::from(uint64_t id) const
 
 uint64_t Signal::connect(lua_State* L, int index, bool isOnce)
 {
-    listeners.push_back({nextId, lua_ref(L, index), lua_getthreaddata(L), isOnce});
+    ThreadData owner = ThreadData::of(L);
+    owner.realmId = realm ? realm->id : owner.realmId;
+    listeners.push_back({nextId, lua_ref(L, index), owner, isOnce});
+    if (onConnect)
+        onConnect(L);
     return nextId++;
+}
+
+void Signal::pushConnection(lua_State* L, uint64_t id)
+{
+    *static_cast<Connection*>(lua_newuserdatataggedwithmetatable(L, sizeof(Connection), ConnectionTag)) = {this, id};
 }
 
 bool Signal::isConnected(uint64_t id) const
@@ -149,44 +159,80 @@ size_t Signal::disconnectAll(lua_State* L)
     return waiting;
 }
 
-void Signal::fire(lua_State* L, int argumentCount, bool copiesTables)
+lua_State* Signal::threadForHandler(lua_State* L)
 {
-    Machine& machine = Machine::of(L);
-    int top = lua_gettop(L);
-    lua_rawcheckstack(L, 3);
-
-    // Handlers may connect and disconnect, so each is found afresh. Those that connect now wait for the next firing.
-    uint64_t end = nextId;
-    for (uint64_t id = 0; from(id) != listeners.end() && from(id)->id < end; lua_settop(L, top))
+    if (!reusesThreads)
+        return lua_newthread(L);
+    if (spareThread && spareThread->isactive)
+        return lua_newthread(L);
+    if (!spareThread)
     {
-        Listener listener = *from(id);
-        id = listener.id + 1;
-        lua_getref(L, listener.ref);
-        if (listener.isOnce)
-            disconnect(L, listener.id);
+        spareThread = lua_newthread(L);
+        lua_unref(L, std::exchange(spareThreadRef, lua_ref(L, -1)));
+    }
+    return spareThread;
+}
 
-        lua_State* thread = lua_tothread(L, -1);
-        if (thread && lua_costatus(L, thread) != LUA_COSUS)
-            continue;
-        if (!thread)
-        {
-            thread = lua_newthread(L);
-            lua_setthreaddata(thread, listener.owner);
-            lua_xpush(L, thread, -2);
-        }
+/// The arguments are on top of the stack.
+void Signal::call(lua_State* L, const Listener& listener, int argumentCount, bool copiesTables)
+{
+    int top = lua_gettop(L);
+    lua_getref(L, listener.ref);
+    lua_State* thread = lua_tothread(L, -1);
+    bool isWaiting = !thread || lua_costatus(L, thread) == LUA_COSUS;
+    if (!thread)
+    {
+        thread = threadForHandler(L);
+        listener.owner.giveTo(thread);
+        lua_xpush(L, thread, top + 1);
+    }
+    if (listener.isOnce)
+        disconnect(L, listener.id);
 
+    if (isWaiting)
+    {
         lua_rawcheckstack(thread, argumentCount);
         for (int argument = top - argumentCount + 1; argument <= top; ++argument)
         {
             if (copiesTables)
                 pushTransferCopy(L, argument);
-            else
-                lua_pushvalue(L, argument);
-            lua_xmove(L, thread, 1);
+            lua_xpush(L, thread, copiesTables ? -1 : argument);
         }
-        machine.scheduler.resume(L, thread, argumentCount);
+        Machine::of(L).scheduler.resume(L, thread, argumentCount);
     }
-    lua_settop(L, top - argumentCount);
+    if (thread == spareThread && thread->status != LUA_OK)
+        spareThread = nullptr;
+    lua_settop(L, top);
+}
+
+void Signal::fire(lua_State* L, int argumentCount, bool copiesTables)
+{
+    lua_rawcheckstack(L, argumentCount + 3);
+    // Handlers may connect and disconnect, so each is found afresh. Those that connect now wait for the next firing.
+    auto callBetween = [&](uint64_t id, uint64_t end)
+    {
+        for (auto next = from(id); next != listeners.end() && next->id < end && !(realm && realm->isDead);
+             next = from(id))
+        {
+            id = next->id + 1;
+            call(L, *next, argumentCount, copiesTables);
+        }
+    };
+
+    uint64_t end = nextId;
+    if (realm && realm->orderSalt && listeners.size() > 1)
+    {
+        std::vector<std::pair<uint64_t, uint64_t>> ranked;
+        ranked.reserve(listeners.size());
+        for (const Listener& listener : listeners)
+            ranked.emplace_back(RandomStream::mix(realm->orderSalt, listener.id), listener.id);
+        std::ranges::sort(ranked);
+        for (auto [rank, id] : ranked)
+            callBetween(id, id + 1);
+    }
+    else
+        callBetween(0, end);
+    lua_pop(L, argumentCount);
 }
 
 void openSignals(lua_State* L)

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <lua.h>
-
-#include <cstdint>
-#include <vector>
+#include "vm/realm.h"
 
 namespace mohs
 {
@@ -22,12 +19,20 @@ public:
 
     /// `index` holds a function, or the thread that waits. Returns the connection's id.
     uint64_t connect(lua_State* L, int index, bool isOnce);
+    void pushConnection(lua_State* L, uint64_t id);
     void disconnect(lua_State* L, uint64_t id);
     [[nodiscard]] bool isConnected(uint64_t id) const;
     /// Returns how many of the listeners were waiting threads.
     size_t disconnectAll(lua_State* L);
 
     [[nodiscard]] bool hasListeners() const { return !listeners.empty(); }
+    [[nodiscard]] size_t listenerCount() const { return listeners.size(); }
+
+    /// If set, its handlers run there, and perhaps in another order.
+    const Realm* realm = nullptr;
+    std::function<void(lua_State* L)> onConnect;
+    /// A handler's thread serves again unless it yields. That pays for a signal that fires every frame.
+    bool reusesThreads = false;
 
 private:
     struct Listener
@@ -35,13 +40,18 @@ private:
         uint64_t id;
         int ref;
         /// The thread data of the thread that connected, which says who answers for the handler.
-        void* owner;
+        ThreadData owner;
         bool isOnce;
     };
 
     /// The first whose id is `id` or more.
     [[nodiscard]] std::vector<Listener>::const_iterator from(uint64_t id) const;
 
+    void call(lua_State* L, const Listener& listener, int argumentCount, bool copiesTables);
+    lua_State* threadForHandler(lua_State* L);
+
+    lua_State* spareThread = nullptr;
+    int spareThreadRef = LUA_NOREF;
     /// By rising id.
     std::vector<Listener> listeners;
     uint64_t nextId = 0;

@@ -1,0 +1,179 @@
+#include "explore/trial.h"
+
+#include "platform/hash.h"
+#include "sim/library.h"
+
+#include <cmath>
+
+namespace mohs
+{
+
+namespace
+{
+
+constexpr const char* kDraws = "input";
+
+class TrialSimulator final : public Simulator
+{
+public:
+    TrialSimulator(Machine& machine, TrialRunner::Current& current)
+        : Simulator(machine)
+        , current(current)
+    {
+    }
+
+    void pushLibrary(lua_State* L) override
+    {
+        Simulator::pushLibrary(L);
+        setFunctions(
+            L,
+            {{"scenario", scenario},
+             {"draw", draw},
+             {"chance", chance},
+             {"mark", mark},
+             {"span", span},
+             {"showInputs", showInputs}}
+        );
+    }
+
+    void finishFile(lua_State* /*L*/) override { current.outcome.unusedRules = takeUnusedRules(); }
+
+private:
+    static TrialSimulator& self(lua_State* L) { return static_cast<TrialSimulator&>(of(L)); }
+
+    /// Takes the universe's options and the function to run in it.
+    static int scenario(lua_State* L)
+    {
+        Universe& universe = self(L).addUniverse(L, self(L).current.course);
+        pushUniverse(L, universe, 1);
+        return runOnClock(L, universe);
+    }
+
+    template<typename Draw>
+    int give(lua_State* L, int64_t most, const Draw& fromSeed)
+    {
+        Course& course = *current.course;
+        int64_t value = course.choices.decide({kDraws, ++draws}, kInputChoice, most, fromSeed);
+        course.history.digest = RandomStream::mix(course.history.digest, static_cast<uint64_t>(value));
+        lua_pushnumber(L, static_cast<double>(value));
+        return 1;
+    }
+
+    /// A whole number from 0 to the argument. The ends and the small ones come up often, since bugs gather there.
+    static int draw(lua_State* L)
+    {
+        auto most = static_cast<uint64_t>(luaL_checknumber(L, 1));
+        bool isEven = lua_toboolean(L, 2);
+        auto fromSeed = [&](RandomStream& random) -> uint64_t
+        {
+            uint64_t way = isEven ? 0 : random.below(10);
+            if (way < 4)
+                return random.below(most + 1);
+            if (way < 8)
+                return random.below(std::min(most, uint64_t{2} << random.below(std::bit_width(most) + 1)) + 1);
+            return way == 8 ? most : 0;
+        };
+        return self(L).give(L, static_cast<int64_t>(most), fromSeed);
+    }
+
+    /// 1 with the given probability, and otherwise 0.
+    static int chance(lua_State* L)
+    {
+        double probability = luaL_checknumber(L, 1);
+        return self(L).give(L, 1, [&](RandomStream& random) { return random.unit() < probability; });
+    }
+
+    static int mark(lua_State* L) { return lua_pushunsigned(L, self(L).draws), 1; }
+
+    /// Says that the draws since the given mark can be taken out together.
+    static int span(lua_State* L)
+    {
+        uint32_t before = luaL_checkunsigned(L, 1);
+        if (self(L).current.course->choices.keepsRecord)
+            self(L).current.outcome.spans.push_back({{kDraws, before + 1}, self(L).draws - before});
+        return 0;
+    }
+
+    static int showInputs(lua_State* L)
+    {
+        self(L).current.outcome.inputs = optionalText(L, 1);
+        return 0;
+    }
+
+    TrialRunner::Current& current;
+    uint32_t draws = 0;
+};
+
+MachineSettings sealed(MachineSettings settings, TrialRunner::Current& current)
+{
+    settings.isolation = Isolation::File;
+    settings.runsManyFiles = true;
+    settings.codegen = Codegen::HotFunctions;
+    settings.profiles = false;
+    settings.pace = Pace::Sealed;
+    settings.makeExtension = [&current](Machine& machine)
+    { return std::make_unique<TrialSimulator>(machine, current); };
+    return settings;
+}
+
+/// The file's result holds the one test, and any stage around it that failed.
+void readVerdict(FileResult& file, const Subject& subject, Outcome& outcome)
+{
+    bool hasRun = false;
+    outcome.output = std::move(file.output);
+    for (TestResult& test : file.tests)
+    {
+        hasRun |= !test.isStage;
+        outcome.isSkipped |= test.skipped;
+        outcome.skipReason = test.skipReason;
+        outcome.output += test.output;
+        std::ranges::move(test.failures, std::back_inserter(outcome.failures));
+        if (!test.snapshots.empty())
+            outcome.failures.push_back(
+                {.message = "a snapshot cannot be taken for each seed; use toEqual",
+                 .location = {file.path, test.snapshots[0].line}}
+            );
+    }
+    if (!hasRun && outcome.failures.empty())
+        outcome.failures.push_back(
+            {.message = format(
+                 "the file did not register \"{}\" when it was loaded again; a test's name must be the same each time",
+                 subject.fullName
+             )}
+        );
+    outcome.warnings = std::move(file.warnings);
+}
+
+} // namespace
+
+TrialRunner::TrialRunner(ModuleCache& modules, MachineSettings settings)
+    : machine(modules, sealed(std::move(settings), current))
+{
+}
+
+Outcome TrialRunner::run(const Subject& subject, const Attempt& attempt)
+{
+    current = {std::make_shared<Course>(
+        Course{attempt.choices ? Choices(attempt.seed, *attempt.choices) : Choices(attempt.seed), true}
+    )};
+    Course& course = *current.course;
+    course.choices.keepsRecord = course.history.keepsMoments = attempt.isRecorded;
+    machine.randomSeed = attempt.seed;
+    FileResult file = machine.runFile(subject.path, subject.options);
+
+    Outcome outcome = std::move(current.outcome);
+    readVerdict(file, subject, outcome);
+    outcome.hasTimedOut = std::ranges::any_of(outcome.failures, &Failure::isTimeout);
+    outcome.digest = stableHash(outcome.output, course.history.digest + outcome.failures.size());
+    if (attempt.isRecorded)
+    {
+        outcome.codeHash = machine.loader.codeHash();
+        outcome.choices = std::move(course.choices.made);
+        outcome.timeline = {
+            {course.history.moments.begin(), course.history.moments.end()}, course.history.droppedMoments
+        };
+    }
+    return outcome;
+}
+
+} // namespace mohs

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "sim/faults.h"
+#include "sim/universe.h"
+
+namespace mohs
+{
+
+class Client;
+
+struct ServerSettings
+{
+    std::string jobId;
+    double placeId = 1;
+    bool isStudio = false;
+};
+
+/// One game server: its players, and how it ends.
+class Server final : public Host
+{
+public:
+    Server(lua_State* L, Universe& universe, ServerSettings settings);
+
+    /// The server that a method of this class was called on. A client's call is an error.
+    static Server& ofSelf(lua_State* L, std::string_view className);
+    Server* asServer() override { return this; }
+
+    /// Null when the server takes no more players. A player who is elsewhere leaves there first.
+    Object* join(lua_State* L, int64_t userId, std::string_view playerName);
+    /// `reason` is an item of `Enum.PlayerExitReason`.
+    void leave(lua_State* L, int64_t userId, std::string_view reason);
+    [[nodiscard]] Object* findPlayer(int64_t userId) const;
+    /// The player must be here.
+    Client& clientOf(lua_State* L, Object& player);
+
+    /// The function is on top of the stack.
+    void bindToClose(lua_State* L);
+    /// `reason` is an item of `Enum.CloseReason`.
+    void shutDown(lua_State* L, std::string_view reason);
+    /// `cause` is the thread that asked for it, if any.
+    void crash(lua_State* cause);
+    /// Wakes the running thread, which must then yield, once the server has stopped.
+    void waitForStop(lua_State* L);
+
+    const ServerSettings settings;
+    Faults faults;
+    /// In the order that they joined.
+    std::vector<Object*> players;
+    bool isClosing = false;
+
+private:
+    struct Visit
+    {
+        Object* player = nullptr;
+        Client* client = nullptr;
+        bool isLeaving = false;
+    };
+
+    void describeGame(Object& dataModel) override;
+    void runCloseCallbacks(lua_State* L, std::string_view reason);
+    void finishClosing();
+    Moment* stop(std::string_view what, lua_State* cause = nullptr);
+
+    std::unordered_map<int64_t, Visit> visits;
+    std::vector<int> closeCallbacks;
+    size_t closingThreads = 0;
+    std::vector<Scheduler::Wakeup> stopWaiters;
+};
+
+/// One player's device for the length of a visit. It sees its server's tree, less what is the server's alone.
+class Client final : public Host
+{
+public:
+    Client(lua_State* L, Universe& universe, Server& server, Object& player);
+
+    Object& service(std::string_view className) override;
+    Object* copyOf(const Instance& source) override;
+    std::vector<const Instance*> childrenToCopy(Object& parent) override;
+    [[nodiscard]] bool sees(const Instance& source) const override;
+
+    /// How long something sent now takes. What is sent one way arrives in order.
+    Ticks nextDelay(bool isToServer);
+
+    Server& server;
+    /// The server's.
+    Object& player;
+
+private:
+    void describeGame(Object& dataModel) override;
+
+    std::array<Ticks, 2> lastArrivals{};
+};
+
+/// The host itself, or the server that a client is on.
+inline Server& serverOf(Host& host)
+{
+    return host.asServer() ? *host.asServer() : static_cast<Client&>(host).server;
+}
+
+int64_t userIdOf(const Object& player);
+
+} // namespace mohs

@@ -1,0 +1,190 @@
+#include "sim/services/services.h"
+
+#include "sim/call.h"
+#include "sim/enums.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+struct Receipt
+{
+    std::string id;
+    int64_t userId = 0;
+    double productId = 0;
+    double placeId = 0;
+    /// The table that `server:purchase` returned.
+    int statusRef = LUA_NOREF;
+    int deliveries = 0;
+    bool isResolved = false;
+    /// The visits, each known by its player, in which a callback is at work on it.
+    std::vector<const Object*> runningFor;
+};
+
+/// By user, the receipts that are not resolved.
+using OpenReceipts = std::unordered_map<int64_t, std::vector<std::shared_ptr<Receipt>>>;
+
+struct BoundHandlers
+{
+    std::map<double, int> byProduct;
+    int forAllRef = LUA_NOREF;
+};
+
+void showStatus(lua_State* L, const Receipt& receipt)
+{
+    lua_rawcheckstack(L, 2);
+    lua_getref(L, receipt.statusRef);
+    lua_pushinteger(L, receipt.deliveries);
+    lua_rawsetfield(L, -2, "deliveries");
+    lua_pushboolean(L, receipt.isResolved);
+    lua_rawsetfield(L, -2, "resolved");
+    lua_pop(L, 1);
+}
+
+void pushInfo(lua_State* L, const Receipt& receipt)
+{
+    pushJson(
+        L,
+        Json::Object{
+            {"PurchaseId", receipt.id},
+            {"PlayerId", static_cast<double>(receipt.userId)},
+            {"ProductId", receipt.productId},
+            {"PlaceIdWherePurchased", receipt.placeId},
+            {"CurrencySpent", 0.0},
+        }
+    );
+    using Field = std::pair<const char*, const char*>;
+    for (auto [type, item] :
+         {Field("CurrencyType", "Robux"),
+          Field("ProductPurchaseChannel", "InExperience"),
+          Field("ReceiptType", "DeveloperProduct")})
+    {
+        pushEnumItem(L, type, item);
+        lua_rawsetfield(L, -2, type);
+    }
+}
+
+/// Tells Roblox, which may fail to record it.
+void acknowledge(lua_State* L, Server& server, const std::shared_ptr<Receipt>& receipt, std::function<void()> onEnd)
+{
+    auto serve = [receipt](Call& call, lua_State* running) -> Result<Call::Answer>
+    {
+        receipt->isResolved = true;
+        std::erase(call.universe.state.get<OpenReceipts>()[receipt->userId], receipt);
+        showStatus(running, *receipt);
+        call.note("the receipt is resolved");
+        call.universe.checkInvariants(running);
+        return answerNothing();
+    };
+    Call::makeUnattended(
+        L,
+        server,
+        {Service::Marketplace, method("grant"), std::to_string(receipt->userId), receipt->id},
+        serve,
+        std::move(onEnd)
+    );
+}
+
+/// Pushes the function for this product, and returns the enum of its decision. Nothing when there is none.
+std::optional<std::string_view> pushHandler(lua_State* L, Server& server, double productId)
+{
+    const auto& bound = server.state.get<BoundHandlers>();
+    auto filtered = bound.byProduct.find(productId);
+    if (int ref = filtered != bound.byProduct.end() ? filtered->second : bound.forAllRef; ref != LUA_NOREF)
+        return lua_getref(L, ref), "ReceiptDecision";
+    if (server.service("MarketplaceService").pushCallback(L, "ProcessReceipt"))
+        return "ProductPurchaseDecision";
+    return std::nullopt;
+}
+
+void deliver(lua_State* L, Server& server, const std::shared_ptr<Receipt>& receipt)
+{
+    const Object* player = server.findPlayer(receipt->userId);
+    if (!player || server.isDead || receipt->isResolved || std::ranges::count(receipt->runningFor, player))
+        return;
+    receipt->runningFor.push_back(player);
+    ++receipt->deliveries;
+    showStatus(L, *receipt);
+    server.universe.note(server, format("receipt {} of {}", receipt->id, receipt->userId), L);
+
+    auto finish = [receipt, player] { std::erase(receipt->runningFor, player); };
+    std::optional<std::string_view> decisionType = pushHandler(L, server, receipt->productId);
+    if (!decisionType)
+        return acknowledge(L, server, receipt, finish);
+    auto onEnd = [&server, receipt, finish, type = *decisionType](lua_State* thread, bool succeeded)
+    {
+        std::string_view decision = succeeded ? toEnumItem(thread, Host::kFirstResult, type) : "";
+        if (decision == "PurchaseGranted" || decision == "Processed")
+            acknowledge(thread, server, receipt, finish);
+        else
+            finish();
+        return false;
+    };
+    pushInfo(L, *receipt);
+    server.start(L, 1, onEnd);
+    lua_pop(L, 1);
+}
+
+void deliverAll(lua_State* L, Server& server, int64_t userId)
+{
+    std::vector<std::shared_ptr<Receipt>> receipts = server.universe.state.get<OpenReceipts>()[userId];
+    server.shuffle(receipts);
+    for (const auto& receipt : receipts)
+        deliver(L, server, receipt);
+}
+
+int bindReceiptHandler(lua_State* L)
+{
+    auto& bound = Server::ofSelf(L, "MarketplaceService").state.get<BoundHandlers>();
+    if (checkEnumItem(L, 2, "ReceiptType") != "DeveloperProduct")
+        return unsimulatedMethod(L);
+    luaL_checktype(L, 3, LUA_TFUNCTION);
+    int ref = lua_ref(L, 3);
+    if (lua_isnoneornil(L, 4))
+        bound.forAllRef = ref;
+    else
+        luaL_checktype(L, 4, LUA_TTABLE);
+    for (int i = 1; lua_istable(L, 4) && lua_rawgeti(L, 4, i) == LUA_TNUMBER; ++i, lua_pop(L, 1))
+        bound.byProduct[lua_tonumber(L, -1)] = ref;
+    return 0;
+}
+
+} // namespace
+
+void purchase(lua_State* L, Server& server, int64_t userId, double productId)
+{
+    Universe& universe = server.universe;
+    std::string id = format("purchase-{}", universe.choices.next("purchase").turn);
+    auto receipt = std::make_shared<Receipt>(Receipt{id, userId, productId, server.settings.placeId});
+    pushInfo(L, *receipt);
+    receipt->statusRef = lua_ref(L, -1);
+    showStatus(L, *receipt);
+    universe.state.get<OpenReceipts>()[userId].push_back(receipt);
+    deliverAll(L, server, userId);
+}
+
+void redeliverReceipts(Server& server, int64_t userId)
+{
+    Universe& universe = server.universe;
+    const auto& open = universe.state.get<OpenReceipts>();
+    if (auto found = open.find(userId); found == open.end() || found->second.empty())
+        return;
+    Ticks delay = universe.chaos.delay(
+        universe.choices.next(format("{} receipts of {}", server.name, userId)), 1, universe.settings.latency
+    );
+    universe.clock.after(delay, &server, [&server, userId](lua_State* L) { deliverAll(L, server, userId); });
+}
+
+std::vector<Class> marketplaceClasses()
+{
+    return {{
+        .name = "MarketplaceService",
+        .methods = {{"BindReceiptHandler", bindReceiptHandler}},
+        .callbacks = {"ProcessReceipt"},
+        .isService = true,
+    }};
+}
+
+} // namespace mohs

@@ -1,0 +1,101 @@
+#include "sim/services/services.h"
+
+#include "sim/call.h"
+#include "sim/record.h"
+#include "vm/roblox/roblox.h"
+
+// A teleport is logged, and its players leave. The test says where they arrive, with `server:join`.
+namespace mohs
+{
+
+namespace
+{
+
+int reserveServer(lua_State* L)
+{
+    Server& server = Server::ofSelf(L, "TeleportService");
+    luaL_checknumber(L, 2);
+    auto serve = [](Call& call, lua_State* /*L*/) -> Result<Call::Answer>
+    {
+        uint64_t number = call.universe.nextSeed();
+        call.note("");
+        return [number](Call& /*call*/, lua_State* running)
+        {
+            return pushText(running, format("code-{:x}", number)), pushText(running, format("private-{:x}", number)), 2;
+        };
+    };
+    return Call::begin(L, server, {Service::Teleport, method("reserveServer")})->run(L, serve);
+}
+
+int teleport(lua_State* L)
+{
+    Server& server = Server::ofSelf(L, "TeleportService");
+    double placeId = luaL_checknumber(L, 2);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    std::vector<Object*> players;
+    Json::Array userIds;
+    for (int i = 1; i <= lua_objlen(L, 3); ++i, lua_pop(L, 1))
+    {
+        lua_rawgeti(L, 3, i);
+        if (!players.emplace_back(Object::at(L, -1)) || players.back()->className != "Player")
+            raise(L, "TeleportAsync takes an array of players");
+        userIds.push_back(players.back()->properties["UserId"]);
+    }
+
+    lua_settop(L, 4);
+    pushJson(L, Json::Object{{"fromJobId", server.name}, {"placeId", placeId}, {"players", userIds}});
+    lua_pushvalue(L, 4);
+    lua_rawsetfield(L, -2, "options");
+    std::shared_ptr<Call> call = Call::begin(L, server, {Service::Teleport, method("teleport")});
+    call->keep(L, -1);
+    auto depart = [players](Call& answered, lua_State* running)
+    {
+        answered.pushKept(running);
+        appendToLog(running, answered.universe, Log::Teleports);
+        auto leave = [&host = answered.server, players](lua_State* later)
+        {
+            for (const Object* player : players)
+                if (host.findPlayer(userIdOf(*player)) == player)
+                    host.leave(later, userIdOf(*player), "Unknown");
+        };
+        answered.universe.clock.after(answered.universe.settings.latency, &answered.server, leave);
+        Record(running, *findClass("TeleportAsyncResult"))
+            .set("PrivateServerId", std::string())
+            .set("ReservedServerAccessCode", std::string());
+        return 1;
+    };
+    return call->run(
+        L, [depart](Call& served, lua_State* /*L*/) { return served.note(""), Result<Call::Answer>(depart); }
+    );
+}
+
+Record options(lua_State* L)
+{
+    return Record::at(L, 1, *findClass("TeleportOptions"));
+}
+
+} // namespace
+
+std::vector<Class> teleportClasses()
+{
+    return {
+        {.name = "TeleportService",
+         .methods =
+             {{"TeleportAsync", teleport}, {"ReserveServerAsync", reserveServer}, {"ReserveServer", reserveServer}},
+         .signals = {"TeleportInitFailed"},
+         .isService = true},
+        {.name = "TeleportOptions",
+         .methods =
+             {{"SetTeleportData",
+               [](lua_State* L) { return luaL_checkany(L, 2), pushTransferCopy(L, 2), options(L).take("__data"), 0; }},
+              {"GetTeleportData", [](lua_State* L) { return options(L).push("__data"), 1; }}},
+         .settable =
+             {{"ReservedServerAccessCode", std::string()},
+              {"ServerInstanceId", std::string()},
+              {"ShouldReserveServer", false}},
+         .made = Class::Made::AsRecord},
+        {.name = "TeleportAsyncResult"},
+    };
+}
+
+} // namespace mohs

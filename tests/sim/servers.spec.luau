@@ -1,0 +1,281 @@
+local Sim = require("@mohs/sim")
+local T = require("@mohs")
+local it, expect = T.it, T.expect
+
+local universe, a, b
+T.beforeEach(function()
+	universe = Sim.universe()
+	a, b = universe:server({ jobId = "A" }), universe:server({ jobId = "B" })
+end)
+
+T.describe("require", function()
+	it("gives each server its own modules and globals", function()
+		local onA, onB = a:require("./fixtures/globals"), b:require("./fixtures/globals")
+		expect({ onA.loads, onB.loads, onA.shared.owner, onB.shared.owner, onA.name }).toEqual({
+			1,
+			1,
+			"A",
+			"B",
+			"globals",
+		})
+		expect(onA.sibling).toBe(a:require("./fixtures/counter"))
+		expect(onA.sibling).never.toBe(onB.sibling)
+		expect(onA.sibling).never.toBe(require("./fixtures/counter"))
+		expect(onA.game:GetService("Players")).toBe(a:GetService("Players"))
+	end)
+
+	it("gives each its own random stream, the same in every run", function()
+		local onA, onB = a:require("./fixtures/globals"), b:require("./fixtures/globals")
+		onB.reseed(1)
+		onB.random()
+		expect(onA.random()).toBe(Sim.universe():server():require("./fixtures/globals").random())
+		expect(onA.random()).never.toBe(onB.random())
+	end)
+
+	it("keeps a server's code on its clocks, whoever calls it", function()
+		universe.clock:advance(10)
+		local module, calls = universe:server():require("./fixtures/globals"), 0
+		module.later(1, function()
+			calls += 1
+		end)
+		universe.clock:advance(2)
+		expect(module.clocks()).toEqual({ 12, 1767225612, 1767225612, 2, 1767225612 })
+		expect(calls).toBe(1)
+	end)
+
+	it("loads a module that yields", function()
+		universe:put("Settings", "motd", "hello")
+		expect(a:require("./fixtures/slow")).toBe("hello")
+	end)
+
+	it("gives a server its own copy of the data library, on its own game", function()
+		local store = a:require("@mohs/data").Profile.store({ name = "S", template = { coins = 1 } })
+		universe.clock:run(store.load, store, "k")
+		expect(universe:peek("S", "k").lease.jobId).toBe("A")
+	end)
+end)
+
+T.describe("a crash", function()
+	it("stops every thread, timer and handler of the server", function()
+		local ran = {}
+		local function note(name)
+			return function()
+				ran[name] = true
+			end
+		end
+		a.task.delay(1, note("timer"))
+		a:require("./fixtures/globals").later(1, note("coroutine"))
+		a:GetService("RunService").Heartbeat:Connect(note("frame"))
+		a:GetService("Players").PlayerRemoving:Connect(note("removing"))
+		a:BindToClose(note("close"))
+		a:join(1)
+		a:spawn(function()
+			universe.clock:wait(1)
+			ran.waiting = true
+		end)
+		a:spawn(function()
+			a.task.defer(note("deferred"))
+			a:crash()
+			ran.itself = true
+		end)
+		b.task.delay(1, note("other"))
+		universe.clock:advance(5)
+		expect(ran).toEqual({ other = true })
+		expect({ a:isAlive(), a:join(2) == nil, universe:servers() }).toEqual({ false, true, { b } })
+	end)
+end)
+
+T.describe("a shutdown", function()
+	it("runs the callbacks together, removes the players, and ends with the last callback", function()
+		local log = {}
+		a:join(1)
+		a:GetService("Players").PlayerRemoving:Connect(function(player)
+			table.insert(log, player.Name)
+		end)
+		for _, seconds in { 3, 2 } do
+			a:BindToClose(function(reason)
+				a.task.wait(seconds)
+				table.insert(log, `{seconds} {reason.Name}`)
+			end)
+		end
+		a:shutdown()
+		expect({ log, universe.clock:now(), a:isAlive() }).toEqual({
+			{ "Player1", "2 DeveloperShutdown", "3 DeveloperShutdown" },
+			3,
+			false,
+		})
+	end)
+
+	it("gives up after thirty seconds", function()
+		a:BindToClose(function()
+			a.task.wait(31)
+			error("too late")
+		end)
+		universe.clock:run(a.shutdown, a)
+		expect(universe.clock:now()).toBe(30)
+		universe.clock:advance(5)
+	end)
+end)
+
+T.describe("players", function()
+	it("are on one server at a time", function()
+		local players, log = a:GetService("Players"), {}
+		players.PlayerRemoving:Connect(function(player, reason)
+			table.insert(log, { player:IsDescendantOf(players), reason.Name })
+		end)
+		local player = a:join(7, "Ada")
+		expect(a:join(7)).toBe(player)
+		expect({ typeof(player), player.UserId, player:IsA("Player"), players.Ada }).toEqual({
+			"Instance",
+			7,
+			true,
+			player,
+		})
+		b:join(7)
+		expect({ log, players:GetPlayers(), player.Parent == nil }).toEqual({ { { true, "Unknown" } }, {}, true })
+	end)
+
+	it("are logged when kicked or teleported", function()
+		a:join(1):Kick("bye")
+		a:GetService("TeleportService"):TeleportAsync(99, { a:join(2) })
+		universe.clock:advance(1)
+		expect(universe.kicks).toEqual({ { jobId = "A", userId = 1, reason = "bye" } })
+		expect(universe.teleports).toEqual({ { fromJobId = "A", placeId = 99, players = { 2 } } })
+		expect(a:GetService("Players"):GetPlayers()).toEqual({})
+	end)
+
+	it("can have leaderstats and attributes, which their clients see", function()
+		local player = a:join(1)
+		local mine, seen = a:client(1):GetService("Players").LocalPlayer, {}
+		local folder, coins = a.Instance.new("Folder"), a.Instance.new("IntValue")
+		folder.Name, coins.Name, coins.Parent, folder.Parent = "leaderstats", "Coins", folder, player
+		mine.leaderstats.Coins.Changed:Connect(function(value)
+			table.insert(seen, value)
+		end)
+		coins.Value = 4.6
+		player:SetAttribute("Rank", "gold")
+		expect({ seen, mine:GetAttribute("Rank") }).toEqual({ { 5 }, "gold" })
+		folder:Destroy()
+		expect(mine:FindFirstChild("leaderstats")).toBeNil()
+	end)
+end)
+
+T.describe("receipts", function()
+	local function decide(server, decisions)
+		local seen = {}
+		server:GetService("MarketplaceService").ProcessReceipt = function(receipt)
+			table.insert(seen, receipt.ProductId)
+			return server.Enum.ProductPurchaseDecision[table.remove(decisions, 1) or "PurchaseGranted"]
+		end
+		return seen
+	end
+
+	it("come again on a join or a purchase, and never by time", function()
+		local onA, onB = decide(a, { "NotProcessedYet", "NotProcessedYet" }), decide(b, {})
+		a:join(1)
+		local receipt = a:purchase(1, 10)
+		universe.clock:advance(3600)
+		a:purchase(1, 20)
+		universe.clock:advance(1)
+		expect(receipt.resolved).toBe(false)
+		b:join(1)
+		universe.clock:advance(1)
+		expect({ onA, onB, receipt.deliveries, receipt.resolved }).toEqual({ { 10, 10, 20 }, { 10 }, 3, true })
+	end)
+
+	it("stay open when Roblox fails to record the grant", function()
+		local seen = decide(a, {})
+		a:inject({ method = "grant", fault = { code = 502 }, times = 1 })
+		a:join(1)
+		a:purchase(1, 10)
+		universe.clock:advance(1)
+		a:leave(1)
+		a:join(1)
+		universe.clock:advance(1)
+		expect(seen).toEqual({ 10, 10 })
+	end)
+
+	it("are acknowledged when there is no callback, and go first to a bound handler", function()
+		a:join(1)
+		local unheard = a:purchase(1, 10)
+		local seen, bound = decide(a, {}), 0
+		a:GetService("MarketplaceService"):BindReceiptHandler(a.Enum.ReceiptType.DeveloperProduct, function()
+			bound += 1
+			return a.Enum.ReceiptDecision.Processed
+		end, { 20 })
+		universe.clock:advance(1)
+		a:purchase(1, 20)
+		a:purchase(1, 30)
+		expect({ unheard.resolved, bound, seen }).toEqual({ true, 1, { 30 } })
+	end)
+end)
+
+T.describe("remotes", function()
+	it("carry copies in order, and queue them until someone listens", function()
+		local player, sent, got = a:join(1), setmetatable({ n = 1, act = print }, {}), {}
+		local client = a:client(1)
+		a:remote("R"):FireClient(player, sent, player, a.Instance.new("Folder"))
+		sent.n = 2
+		a:remote("R"):FireAllClients({ "item", key = "lost" })
+		universe.clock:advance(1)
+		client:remote("R").OnClientEvent:Connect(function(...)
+			table.insert(got, { ... })
+		end)
+		universe.clock:advance(0)
+		expect(got).toEqual({ { { n = 1 }, client:GetService("Players").LocalPlayer }, { { "item" } } })
+		expect(getmetatable(got[1][1])).toBeNil()
+	end)
+
+	it("tell the server who fired, and stop when the player leaves", function()
+		local player, got = a:join(1), {}
+		a:remote("R").OnServerEvent:Connect(function(...)
+			table.insert(got, { ... })
+		end)
+		local remote = a:client(1):remote("R")
+		remote:FireServer("hi")
+		universe.clock:advance(1)
+		a:leave(1)
+		remote:FireServer("gone")
+		universe.clock:advance(1)
+		expect(got).toEqual({ { player, "hi" } })
+	end)
+
+	it("invoke functions, which a client can wait for", function()
+		a:join(1)
+		local client, results = a:client(1), nil
+		client:spawn(function()
+			local remote = client:GetService("ReplicatedStorage"):WaitForChild("F")
+			results = { remote:InvokeServer(2), (pcall(remote.InvokeServer, remote, "x")) }
+		end)
+		local remote = a.Instance.new("RemoteFunction", a:GetService("ReplicatedStorage"))
+		remote.Name = "F"
+		universe.clock:advance(1)
+		remote.OnServerInvoke = function(player, number)
+			a.task.wait(1)
+			return number * 2 + player.UserId
+		end
+		universe.clock:advance(5)
+		expect(results).toEqual({ 5, false })
+	end)
+
+	it("keep the server's own containers and services from clients", function()
+		a:join(1)
+		a.Instance.new("Folder", a:GetService("ServerStorage"))
+		expect(a:client(1):GetService("ServerStorage"):GetChildren()).toEqual({})
+		expect(function()
+			a:client(1):GetService("DataStoreService"):GetDataStore("S")
+		end).toThrow("only be used on a server")
+	end)
+end)
+
+it("names a member that does not exist, and a job id that is taken", function()
+	expect(function()
+		return a:GetService("DataStoreService"):GetDataStore("S").GetAsinc
+	end).toThrow("GetAsinc is not a valid member of DataStore")
+	expect(function()
+		a:crush()
+	end).toThrow('Did you mean "crash"?')
+	expect(function()
+		universe:server({ jobId = "A" })
+	end).toThrow("already has a server")
+end)
