@@ -196,7 +196,13 @@ return function(documented, assumed)
 		cycle.self = cycle
 		world.key(store, "k")
 		for _, case in
-			{ { "", 1 }, { string.rep("k", 51), 1 }, { "k", "\255" }, { "k", cycle }, { "k", string.rep("x", 4194304) } }
+			{
+				{ "", 1 },
+				{ string.rep("k", 51), 1 },
+				{ "k", "\255" },
+				{ "k", cycle },
+				{ "k", string.rep("x", 4194304) },
+			}
 		do
 			expect((pcall(store.SetAsync, store, case[1], case[2]))).toBe(false)
 		end

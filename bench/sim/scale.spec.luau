@@ -32,7 +32,8 @@ for _, count in { 10, 100 } do
 			end
 			universe.clock:advance(ROUNDS * 40)
 		end)
-		T.expect({ events, universe:peek("P", "player_1").data.coins }).toEqual({ count * PLAYERS_EACH * ROUNDS, ROUNDS })
+		T.expect({ events, universe:peek("P", "player_1").data.coins })
+			.toEqual({ count * PLAYERS_EACH * ROUNDS, ROUNDS })
 		report(`eventUsWith{count}`, seconds / events * 1e6)
 	end)
 end

@@ -125,7 +125,8 @@ private:
             for (int64_t passing = 0; isStillThere() && best.choices[i].value - passing > 1;)
             {
                 ChoiceList lower = best.choices;
-                lower[i].value = std::midpoint(passing, lower[i].value);
+                // The very least first, since a failure need not hold for all values above some bound.
+                lower[i].value = passing == 0 ? 1 : std::midpoint(passing, lower[i].value);
                 passing = attempt(lower) ? passing : lower[i].value;
             }
         }

@@ -41,13 +41,7 @@ void* reserveNear(uintptr_t address, size_t bytes)
     return VirtualAlloc(hint, bytes, MEM_RESERVE, PAGE_READWRITE);
 #else
     void* start = mmap(hint, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED)
-        return nullptr;
-#ifdef MADV_HUGEPAGE
-    // The start is sure to be used: one page fault there in place of hundreds.
-    madvise(start, std::min(bytes, size_t{2} << 20), MADV_HUGEPAGE);
-#endif
-    return start;
+    return start == MAP_FAILED ? nullptr : start;
 #endif
 }
 
@@ -136,11 +130,16 @@ void* reserveAlignedMemory(size_t bytes)
     return nullptr;
 }
 
-bool commitMemory([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes)
+bool commitMemory([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes, [[maybe_unused]] bool isSureToFill)
 {
 #ifdef _WIN32
     return VirtualAlloc(start, bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
 #else
+#ifdef MADV_HUGEPAGE
+    // It is about to be used: one page fault in place of hundreds.
+    if (isSureToFill)
+        madvise(start, bytes, MADV_HUGEPAGE);
+#endif
     return true;
 #endif
 }

@@ -13,14 +13,15 @@ namespace
 constexpr std::string_view kStyle = R"(
 body { max-width: none; margin: 2rem; }
 pre { white-space: pre-wrap; overflow-wrap: anywhere; border-left: 3px solid var(--bad); padding: .4rem .8rem; }
-table { width: auto; min-width: 60%; }
+table { width: auto; min-width: 60%; margin-top: 1rem; line-height: 1.3; }
 thead th { position: sticky; top: 0; background: var(--paper); color: var(--ink); }
 th, td { text-align: left; vertical-align: top; white-space: normal; border: 0; padding: .15rem .5rem; }
+th:first-child { white-space: nowrap; overflow-wrap: normal; }
 th + th, td + td { border-left: 2px solid var(--rule); min-width: 16rem; max-width: 30rem; }
 td:first-child { text-align: right; color: var(--dim); white-space: nowrap; width: 1%; }
 td.stopped { border-left-style: dotted; }
 .moment { border-radius: 4px; padding: .1rem .4rem; overflow-wrap: anywhere; }
-.moment small { color: var(--dim); margin-left: .4rem; }
+.moment small { display: block; color: var(--dim); }
 .moment code { display: block; font-size: .85rem; }
 .write { background: var(--good-tint); }
 .fault { background: var(--bad-tint); }
@@ -32,12 +33,12 @@ std::string cell(const Moment& moment)
 {
     std::string_view kind = moment.isWrite ? " write" : "";
     return format(
-        "<div class=\"moment{}\">{}{}<small>{}</small><code>{}</code></div>",
+        "<div class=\"moment{}\">{}{}<code>{}</code><small>{}</small></div>",
         moment.fault.empty() ? kind : " fault",
         moment.fault.empty() ? "" : format("<b>{}</b>", htmlText(moment.fault)),
-        htmlText(moment.what),
-        htmlText(moment.location),
-        htmlText(moment.detail)
+        moment.what == moment.fault ? "" : htmlText(moment.what),
+        htmlText(moment.detail),
+        htmlText(moment.location)
     );
 }
 

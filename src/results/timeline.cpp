@@ -12,7 +12,7 @@ namespace
 {
 
 constexpr size_t kShownMoments = 24;
-constexpr size_t kMaxCellColumns = 48;
+constexpr size_t kMaxCellColumns = 56;
 
 } // namespace
 

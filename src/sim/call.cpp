@@ -47,7 +47,7 @@ std::shared_ptr<Call> Call::begin(lua_State* L, Server& server, Target target)
     auto call = std::make_shared<Call>(L, server, std::move(target));
     call->caller = Scheduler::holdRunning(L);
     if (server.universe.course->history.keepsMoments)
-        call->location = userLineOf(L);
+        call->location = userLineOf(L, true);
     return call;
 }
 

@@ -34,7 +34,7 @@ std::string describe(lua_State* thread)
     lua_Debug frame;
     const char* function = lua_getinfo(thread, 0, "n", &frame) && frame.name ? frame.name : "yield";
     const auto* host = static_cast<const Host*>(Realm::ofThread(thread));
-    std::string line = userLineOf(thread);
+    std::string line = userLineOf(thread, true);
     return format("{} waits in {}{}{}", host ? host->name : "test", function, line.empty() ? "" : " at ", line);
 }
 

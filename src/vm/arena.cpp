@@ -105,7 +105,9 @@ void* Arena::takeFromRegion(size_t size)
     size_t rounded = granules(size) * kGranule;
     if (state.taken + rounded > committedBytes)
     {
-        if (committedBytes == regionBytes || !commitMemory(region + committedBytes, kCommitBytes))
+        // A heap that is just past its start may well stop there, and a large one will not.
+        bool isSureToFill = committedBytes == 0 || committedBytes >= 4 * kCommitBytes;
+        if (committedBytes == regionBytes || !commitMemory(region + committedBytes, kCommitBytes, isSureToFill))
             return nullptr;
         committedBytes += kCommitBytes;
     }

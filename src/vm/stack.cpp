@@ -114,13 +114,21 @@ Failure readFailure(lua_State* L, int index)
     };
 }
 
-std::string userLineOf(lua_State* thread)
+std::string userLineOf(lua_State* thread, bool withCaller)
 {
+    std::string line;
+    std::string file;
     lua_Debug frame;
     for (int level = 0; lua_getinfo(thread, level, "sl", &frame); ++level)
-        if (frame.currentline > 0 && frame.short_src[0] != '@')
-            return format("{}:{}", frame.short_src, frame.currentline);
-    return "";
+    {
+        if (frame.currentline <= 0 || frame.short_src[0] == '@' || frame.short_src == file)
+            continue;
+        line += format("{}{}:{}", file.empty() ? "" : " from ", frame.short_src, frame.currentline);
+        if (!withCaller || !file.empty())
+            break;
+        file = frame.short_src;
+    }
+    return line;
 }
 
 std::string traceOf(lua_State* thread)

@@ -61,7 +61,8 @@ struct KeptValues
 Failure readFailure(lua_State* L, int index);
 
 /// `file:line` of the innermost call on `thread` that is in a file of the user's, or nothing.
-std::string userLineOf(lua_State* thread);
+/// A line in a library or a helper says little, so `withCaller` adds the nearest one in another file.
+std::string userLineOf(lua_State* thread, bool withCaller = false);
 
 /// The calls in progress on `thread`, one a line.
 std::string traceOf(lua_State* thread);

@@ -13,9 +13,10 @@ export type Environment = {
 
 return function(given: any): Environment
 	local services = given or game
+	local kind: string = typeof(services)
 	if services == nil then
 		error("there is no `game` here, so pass `services`, such as a simulated server", 3)
-	elseif typeof(services) == "Instance" then
+	elseif kind == "Instance" then
 		return { services = services, task = task, os = os, random = Random.new(), Instance = Instance, Enum = Enum }
 	end
 	return {

@@ -84,16 +84,6 @@ local function new(given: Options): Players
 		return nil
 	end
 
-	local function release(profile: Profile)
-		local problem = profile:release().error
-		while problem and problem.kind == "adapter" do
-			problem = profile:release().error
-		end
-		if problem and problem.kind ~= "lost" then
-			warn(`could not save {profile.key}: {problem.message}`)
-		end
-	end
-
 	local function join(player: any)
 		if visitOf(player) then
 			return
@@ -103,7 +93,7 @@ local function new(given: Options): Players
 		local profile = load(visit)
 		visit.isSettled = true
 		if not profile or visit.hasLeft then
-			return profile and release(profile)
+			return profile and profile:releaseForGood()
 		end
 
 		local function publish()
@@ -137,7 +127,7 @@ local function new(given: Options): Players
 			replicator.publish(player.UserId, nil)
 		end
 		if visit.profile then
-			release(visit.profile)
+			visit.profile:releaseForGood()
 		end
 	end
 

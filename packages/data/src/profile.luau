@@ -5,6 +5,7 @@ local environment = require("./environment")
 local record = require("./record")
 local requests = require("./requests")
 local result = require("./result")
+local shield = require("./shield")
 local signal = require("./signal")
 
 type Result = result.Result
@@ -18,6 +19,8 @@ export type Profile = Document.Document & {
 	sessionLost: signal.Signal,
 	save: (self: any) -> Result,
 	release: (self: any) -> Result,
+	-- Goes on trying through an outage, and warns of a failure that no retry would mend.
+	releaseForGood: (self: any) -> (),
 	-- Makes the changes of `body` unless this purchase has been granted before, and saves them along with its id.
 	grant: (self: any, purchaseId: string, body: (Document.Document) -> ...any) -> Result,
 }
@@ -67,18 +70,14 @@ local function write(self: any, isLast: boolean): Result
 	return if outcome.ok and isLost then result.fail("lost", `another server has taken {self.key}`) else outcome
 end
 
--- One write at a time, or an older one could land last. It has a thread of its own, so that cancelling the caller's
--- cannot leave the profile stuck.
+-- One write at a time, or an older one could land last.
 local function writeInTurn(self: any, isLast: boolean): Result
-	local task = self.context.env.task
-	local outcome: Result? = nil
-	task.spawn(function()
+	return shield(self.context.env, function(): Result
 		while self.isWriting do
-			task.wait()
+			self.context.env.task.wait()
 		end
 		if self.state == "lost" or self.state == "released" then
-			outcome = if self.state == "released" then result.OK else refusal(self)
-			return
+			return if self.state == "released" then result.OK else refusal(self)
 		end
 
 		self.isWriting = true
@@ -90,15 +89,11 @@ local function writeInTurn(self: any, isLast: boolean): Result
 		elseif isLast then
 			self.state = if written.ok then "released" else "active"
 		end
-		outcome = written
 		if written.ok then
 			(if isLast then self.released else self.saved):fire()
 		end
+		return written
 	end)
-	while not outcome do
-		task.wait()
-	end
-	return outcome :: Result
 end
 
 function Profile.save(self: any): Result
@@ -112,6 +107,16 @@ function Profile.release(self: any): Result
 	end
 	self.state = if self.state == "active" then "releasing" else self.state
 	return writeInTurn(self, true)
+end
+
+function Profile.releaseForGood(self: any)
+	local problem = self:release().error
+	while problem and problem.kind == "adapter" do
+		problem = self:release().error
+	end
+	if problem and problem.kind ~= "lost" then
+		warn(`could not save {self.key}: {problem.message}`)
+	end
 end
 
 function Profile.grant(self: any, purchaseId: string, body: (Document.Document) -> ...any): Result

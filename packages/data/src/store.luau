@@ -5,6 +5,7 @@ local profiles = require("./profile")
 local record = require("./record")
 local requests = require("./requests")
 local result = require("./result")
+local shield = require("./shield")
 local tree = require("./tree")
 
 type Profile = profiles.Profile
@@ -38,6 +39,7 @@ export type Store = {
 }
 
 local POLL_SECONDS = 2
+local CANCELLED = table.freeze(result.fail("destroyed", "the load was called off"))
 local DEFAULTS: { [string]: any } = {
 	migrations = {},
 	autosaveInterval = 60,
@@ -108,15 +110,6 @@ local function new(given: Options): Store
 		end
 	end
 
-	local function releaseForGood(profile: Profile)
-		while profile.state == "active" or profile.state == "releasing" do
-			local problem = profile:release().error
-			if problem and problem.kind ~= "adapter" then
-				return
-			end
-		end
-	end
-
 	-- One try at the lease. Gives the record if it is ours now, and otherwise the lease that is in the way.
 	local function claim(key: string, userIds: { number }?, id: string, displaces: string?): (Result, any, any)
 		local claimed: record.Record?, held: record.Lease?, problem: Result?
@@ -165,7 +158,7 @@ local function new(given: Options): Store
 			task.wait(POLL_SECONDS)
 		end
 		if isCancelled() then
-			return result.fail("destroyed", "the load was called off"), nil
+			return CANCELLED, nil
 		end
 		return result.fail("leaseHeld", `the server {holder and holder.jobId} still has {key}`), nil
 	end
@@ -178,7 +171,7 @@ local function new(given: Options): Store
 		end
 		local autosave = task.spawn(function()
 			while task.wait(options.autosaveInterval) and profile.state ~= "lost" and profile.state ~= "released" do
-				local problem = profile.state == "active" and profile:save().error
+				local problem = if profile.state == "active" then profile:save().error else nil
 				if problem and problem.kind ~= "lost" then
 					warn(`could not save {options.name}/{key}: {problem.message}`)
 				end
@@ -208,29 +201,22 @@ local function new(given: Options): Store
 			return result.fail("alreadyLoaded", `{key} is loaded on this server already`)
 		end
 
-		-- On a thread of its own, so that cancelling the caller's cannot leave the key taken.
-		local outcome: Result? = nil
 		sessions[key] = true
-		task.spawn(function()
+		return shield(env, function(): Result
 			local userIds = wanted.userIds or (if wanted.userId then { wanted.userId } else nil)
 			local acquired, claimed = acquire(key, userIds, isCancelled)
 			if not acquired.ok then
-				sessions[key], outcome = nil, acquired
-				return
+				sessions[key] = nil
+				return acquired
 			end
 			local profile = profiles.new(context, key, userIds, claimed)
 			keep(profile, wanted.userId)
 			if isCancelled() then
-				releaseForGood(profile)
+				profile:releaseForGood()
+				return CANCELLED
 			end
-			outcome = if profile.state == "active"
-				then { ok = true, profile = profile }
-				else result.fail("destroyed", "the load was called off")
+			return { ok = true, profile = profile }
 		end)
-		while not outcome do
-			task.wait()
-		end
-		return outcome :: Result
 	end
 
 	local subscription: any = nil
@@ -239,7 +225,7 @@ local function new(given: Options): Store
 		isClosing = true
 		for _, session in table.clone(sessions) do
 			if session ~= true then
-				task.spawn(releaseForGood, session)
+				task.spawn(session.releaseForGood, session)
 			end
 		end
 		local deadline = os.clock() + options.closeTimeout

@@ -53,7 +53,16 @@ Sim.explore("no acknowledged save is lost, and no product is granted twice", { s
 		end
 	end
 
-	universe:chaos({ throttle = 0.08, error = 0.08, landed = 0.08, latency = 0.02, drop = 0.2, messagingError = 0.1, crash = 0.02, shutdown = 0.01 })
+	universe:chaos({
+		throttle = 0.08,
+		error = 0.08,
+		landed = 0.08,
+		latency = 0.02,
+		drop = 0.2,
+		messagingError = 0.1,
+		crash = 0.02,
+		shutdown = 0.01,
+	})
 	local places = {}
 	for _ = 1, 20 do
 		local userId, action = random:NextInteger(1, USERS), random:NextInteger(1, 10)

@@ -35,7 +35,11 @@ end
 
 it("shows the template and refuses changes until the data has loaded", function()
 	local player = server:join(1)
-	expect({ players:isLoaded(player), players:get(player):get("coins"), players:get(1):set("coins", 5).ok }).toEqual({ false, 0, false })
+	expect({ players:isLoaded(player), players:get(player):get("coins"), players:get(1):set("coins", 5).ok }).toEqual({
+		false,
+		0,
+		false,
+	})
 	expect(players:waitFor(player)).toBe(players:get(1))
 end)
 
@@ -147,7 +151,12 @@ T.describe("replication", function()
 
 	it("refuses a private path inside a shared one", function()
 		expect(function()
-			Data.players({ name = "Q", template = {}, services = server, replicate = { a = "public", ["a.b"] = "private" } })
+			Data.players({
+				name = "Q",
+				template = {},
+				services = server,
+				replicate = { a = "public", ["a.b"] = "private" },
+			})
 		end).toThrow('"a.b" cannot be private inside "a"')
 	end)
 end)

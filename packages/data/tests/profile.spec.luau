@@ -40,7 +40,12 @@ T.describe("changes", function()
 		profile:remove("settings.old")
 		profile:append("items", "junk")
 		profile:remove("items", 3)
-		expect(profile:get()).toEqual({ coins = -2, stats = { level = 2 }, items = { "bow", "sword" }, settings = { music = false } })
+		expect(profile:get()).toEqual({
+			coins = -2,
+			stats = { level = 2 },
+			items = { "bow", "sword" },
+			settings = { music = false },
+		})
 		expect(before).toEqual({ coins = 0, stats = { level = 1 }, items = {} })
 		expect(table.isfrozen(profile:get("items"))).toBe(true)
 	end)
@@ -61,9 +66,14 @@ T.describe("changes", function()
 
 	it("in a transaction happen all or not at all", function()
 		local profile = open():load("k").profile
-		for kind, spoil in { aborted = error, invalidData = function(changes)
-			changes:increment("stats")
-		end } do
+		for kind, spoil in
+			{
+				aborted = error,
+				invalidData = function(changes)
+					changes:increment("stats")
+				end,
+			}
+		do
 			expect(kindOf(profile:transact(function(changes)
 				changes:increment("coins")
 				spoil(changes)
@@ -76,9 +86,11 @@ end)
 T.describe("the lock", function()
 	it("is handed over with the holder's last changes", function()
 		local lost = {}
-		local first = open({ onSessionLost = function(profile)
-			table.insert(lost, profile.state)
-		end }):load("k").profile
+		local first = open({
+			onSessionLost = function(profile)
+				table.insert(lost, profile.state)
+			end,
+		}):load("k").profile
 		first:set("coins", 5)
 		expect(open():load("k").profile:get("coins")).toBe(5)
 		expect(universe.clock:now()).toBeLessThan(5)
@@ -94,7 +106,12 @@ T.describe("the lock", function()
 		second:set("coins", 2)
 		second:save()
 		first:set("coins", 1)
-		expect({ kindOf(first:save()), first.state, kindOf(first:release()), storedCoins() }).toEqual({ "lost", "lost", "lost", 2 })
+		expect({ kindOf(first:save()), first.state, kindOf(first:release()), storedCoins() }).toEqual({
+			"lost",
+			"lost",
+			"lost",
+			2,
+		})
 		expect(#universe.kicks).toBe(1)
 	end)
 
@@ -142,7 +159,13 @@ T.describe("stored data", function()
 	end
 
 	it("of format 1 opens whole, is migrated once, and gets the template's new fields", function()
-		universe:put("P", "k", { mohsData = 1, schema = 1, data = { coins = 3, stats = {}, extra = "kept" }, receipts = { "r" }, released = {} })
+		universe:put("P", "k", {
+			mohsData = 1,
+			schema = 1,
+			data = { coins = 3, stats = {}, extra = "kept" },
+			receipts = { "r" },
+			released = {},
+		})
 		for _ = 1, 2 do
 			local profile = open({ migrations = { error, doubled } }):load("k").profile
 			expect(profile:get()).toEqual({ coins = 6, stats = { level = 1 }, items = {}, extra = "kept" })
@@ -158,15 +181,17 @@ T.describe("stored data", function()
 			record[field] = value
 			return record
 		end
-		for _, case in {
-			{ "text", "corrupt" },
-			{ { coins = 1 }, "corrupt" },
-			{ with("data", 5), "corrupt" },
-			{ with("lease", true), "corrupt" },
-			{ with("mohsData", 2), "newerData" },
-			{ with("schema", 2), "newerData" },
-			{ sound, "migrationFailed" },
-		} do
+		for _, case in
+			{
+				{ "text", "corrupt" },
+				{ { coins = 1 }, "corrupt" },
+				{ with("data", 5), "corrupt" },
+				{ with("lease", true), "corrupt" },
+				{ with("mohsData", 2), "newerData" },
+				{ with("schema", 2), "newerData" },
+				{ sound, "migrationFailed" },
+			}
+		do
 			universe:put("P", "k", case[1])
 			expect(kindOf(open({ migrations = { error } }):load("k"))).toBe(case[2])
 			expect(universe:peek("P", "k")).toEqual(case[1])

@@ -6,15 +6,17 @@ local collection = Lapis.createCollection("Players", { defaultData = { coins = 0
 
 return function(key)
 	local loaded, document = collection:load(key):await()
-	return if not loaded then nil else {
-		get = function()
-			return document:read().coins
-		end,
-		set = function(coins)
-			document:write({ coins = coins })
-		end,
-		close = function()
-			document:close():await()
-		end,
-	}
+	return if not loaded
+		then nil
+		else {
+			get = function()
+				return document:read().coins
+			end,
+			set = function(coins)
+				document:write({ coins = coins })
+			end,
+			close = function()
+				document:close():await()
+			end,
+		}
 end

@@ -3,15 +3,16 @@ local store = require(packages.profileservice.src).GetProfileStore("Players", { 
 
 return function(key)
 	local profile = store:LoadProfileAsync(key)
-	return profile and {
-		get = function()
-			return profile.Data.coins
-		end,
-		set = function(coins)
-			profile.Data.coins = coins
-		end,
-		close = function()
-			profile:Release()
-		end,
-	}
+	return profile
+		and {
+			get = function()
+				return profile.Data.coins
+			end,
+			set = function(coins)
+				profile.Data.coins = coins
+			end,
+			close = function()
+				profile:Release()
+			end,
+		}
 end
