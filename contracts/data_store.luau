@@ -1,3 +1,4 @@
+--# selene: allow(mixed_table)
 local expect = require("@mohs").expect
 
 local function fieldOfEach(pages, field)

@@ -1,3 +1,4 @@
+--# selene: allow(mixed_table)
 local Sim = require("@mohs/sim")
 local T = require("@mohs")
 local it, expect = T.it, T.expect

@@ -1,3 +1,4 @@
+--# selene: allow(mixed_table)
 local Data = require("@mohs/data")
 local Sim = require("@mohs/sim")
 local T = require("@mohs")
