@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(Mohs VERSION 0.1.0 LANGUAGES CXX)
+project(mohs VERSION 0.1.0 LANGUAGES CXX)
 
 set(MOHS_SANITIZE "" CACHE STRING "Sanitizers for our own code, as -fsanitize takes them")
+set(MOHS_EMBED "" CACHE FILEPATH "When building for another system: the program `embed` from a build for this one")
 option(MOHS_TESTS "Build the C++ unit tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,23 +21,28 @@ add_compile_options(-ffunction-sections -fdata-sections)
 include(cmake/Luau.cmake)
 
 find_package(Threads REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(tl-expected REQUIRED)
-find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
+
+# Each is used as headers alone, or linked statically, so one way of finding them serves every system.
+set(headers CLI/CLI.hpp fmt/core.h nlohmann/json.hpp tl/expected.hpp toml++/toml.h xxhash.h yaml.h uv.h utf8proc.h)
+if(NOT WIN32)
+    list(APPEND headers curl/curl.h)
+endif()
+foreach(header IN LISTS headers)
+    string(MAKE_C_IDENTIFIER "MOHS_INCLUDE_${header}" variable)
+    find_path(${variable} ${header} REQUIRED)
+    list(APPEND library_includes "${${variable}}")
+endforeach()
 find_library(YAML_LIBRARY NAMES libyaml.a yaml REQUIRED)
-find_path(CURL_INCLUDE_DIR curl/curl.h REQUIRED)
-find_path(UV_INCLUDE_DIR uv.h REQUIRED)
 find_library(UV_LIBRARY NAMES uv_a libuv.a uv REQUIRED)
-find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 
 # The framework, compiled to bytecode and linked in.
-add_executable(embed tools/embed.cpp)
-target_link_libraries(embed PRIVATE Luau::Compiler)
+set(embed "${MOHS_EMBED}")
+if(NOT embed)
+    set(embed embed)
+    add_executable(embed tools/embed.cpp)
+    target_link_libraries(embed PRIVATE Luau::Compiler)
+endif()
 file(GLOB_RECURSE framework CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" luau/*.luau packages/data/src/*.luau)
 foreach(file IN LISTS framework)
     string(REPLACE "packages/data/src/" "luau/data/" name "${file}")
@@ -45,17 +51,24 @@ foreach(file IN LISTS framework)
 endforeach()
 add_custom_command(
     OUTPUT embedded.cpp
-    COMMAND embed "${PROJECT_BINARY_DIR}/embedded.cpp" ${embedded_arguments}
-    DEPENDS embed ${framework}
+    COMMAND ${embed} "${PROJECT_BINARY_DIR}/embedded.cpp" ${embedded_arguments}
+    DEPENDS ${embed} ${framework}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     VERBATIM)
 
 # Settings for our own code, and not for Luau's.
 add_library(mohs_settings INTERFACE)
 target_include_directories(mohs_settings INTERFACE src)
-target_include_directories(mohs_settings SYSTEM INTERFACE
-    $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(mohs_settings INTERFACE tl::expected Threads::Threads)
+target_include_directories(mohs_settings SYSTEM INTERFACE ${library_includes})
+target_link_libraries(mohs_settings INTERFACE Threads::Threads)
+if(WIN32)
+    target_compile_definitions(mohs_settings INTERFACE _WIN32_WINNT=0x0A00 UTF8PROC_STATIC YAML_DECLARE_STATIC)
+    set(system_libraries ws2_32 iphlpapi userenv psapi winhttp)
+    set(other_systems posix)
+else()
+    set(system_libraries ${CMAKE_DL_LIBS})
+    set(other_systems windows)
+endif()
 target_compile_options(mohs_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 # GCC 12 sees uninitialized members in every moved std::variant.
 target_compile_options(mohs_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
@@ -68,13 +81,13 @@ endif()
 function(add_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "(/main|_${other_systems})\\.cpp$")
     list(TRANSFORM layer_USES PREPEND mohs_)
     add_library(mohs_${name} STATIC ${sources})
     target_link_libraries(mohs_${name} PUBLIC mohs_settings ${layer_USES} ${layer_LIBRARIES})
 endfunction()
 
-add_layer(platform LIBRARIES nlohmann_json::nlohmann_json ${UV_LIBRARY} ${UTF8PROC_LIBRARY} ${CMAKE_DL_LIBS})
+add_layer(platform LIBRARIES ${UV_LIBRARY} ${UTF8PROC_LIBRARY} ${system_libraries})
 add_layer(project USES platform LIBRARIES Luau::Config ${YAML_LIBRARY})
 add_layer(modules USES project LIBRARIES Luau::Compiler)
 add_layer(plan USES modules)
@@ -84,11 +97,8 @@ add_layer(sim USES vm)
 add_layer(explore USES sim)
 add_layer(backends USES plan explore)
 add_layer(report USES results)
-add_layer(cli USES backends report LIBRARIES CLI11::CLI11)
+add_layer(cli USES backends report)
 
-target_include_directories(mohs_platform SYSTEM PRIVATE ${UV_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR}
-    ${CURL_INCLUDE_DIR})
-target_include_directories(mohs_project SYSTEM PRIVATE ${TOMLPLUSPLUS_INCLUDE_DIR} ${YAML_INCLUDE_DIR})
 target_sources(mohs_modules PRIVATE "${PROJECT_BINARY_DIR}/embedded.cpp")
 target_compile_definitions(mohs_cli PRIVATE MOHS_VERSION="${PROJECT_VERSION}")
 
@@ -97,6 +107,16 @@ target_link_libraries(mohs PRIVATE mohs_cli)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT MOHS_SANITIZE)
     # Loading a shared libstdc++ and relocating the program would double the time that a small run takes.
     target_link_options(mohs PRIVATE -static-libstdc++ -static-libgcc -no-pie -Wl,--gc-sections)
+elseif(MINGW)
+    # One file that needs no DLL of ours, with a stack as deep as the workers'.
+    target_link_options(mohs PRIVATE -static -Wl,--gc-sections -Wl,--stack,8388608)
+endif()
+include(cmake/Install.cmake)
+
+if(MOHS_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzz tests/fuzz/main.cpp)
+    target_link_libraries(fuzz PRIVATE mohs_backends)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
 if(MOHS_TESTS)

@@ -41,6 +41,6 @@ target_include_directories(LuauVM SYSTEM PUBLIC "${luau_dir}/VM/src")
 target_compile_definitions(LuauVM PUBLIC LUA_IDSIZE=1024 LUAI_MAXCSTACK=1000000)
 set_source_files_properties("${luau_dir}/VM/src/laux.cpp" PROPERTIES
     COMPILE_OPTIONS "-include;${CMAKE_CURRENT_LIST_DIR}/luau/short_addresses.h")
-if(MOHS_SANITIZE)
+if(MOHS_SANITIZE MATCHES "address")
     target_compile_definitions(LuauVM PUBLIC LUAU_ENABLE_ASSERT)
 endif()

@@ -7,4 +7,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cache="${MOHS_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mohs}"
 export PATH="$cache/bin:$cache/python/bin:$cache/node/node_modules/.bin:$PATH:$HOME/.cargo/bin"
 
+export MOHS_MINGW_ROOT="$cache/mingw"
+
 step() { printf '\n== %s\n' "$*"; }

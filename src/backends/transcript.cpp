@@ -3,6 +3,7 @@
 #include "platform/system.h"
 #include "vm/coverage_counter.h"
 
+#include <cmath>
 #include <cstdlib>
 
 namespace mohs
@@ -135,7 +136,7 @@ void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& 
     auto field = [&](size_t index) { return index < event.size() ? event[index] : std::nullopt; };
     auto text = [&](size_t index) { return field(index).value_or(""); };
     auto mapped = [&](size_t index) { return bundle.mapLines(text(index), chunk); };
-    auto real = [&](size_t index) { return std::clamp(std::strtod(text(index).c_str(), nullptr), 0.0, 1e15); };
+    auto real = [&](size_t index) { return std::fmin(std::fmax(std::strtod(text(index).c_str(), nullptr), 0), 1e15); };
     auto line = [&](size_t index) { return static_cast<int>(std::min(real(index), 1e9)); };
     auto count = [&](size_t index) { return static_cast<size_t>(real(index)); };
 

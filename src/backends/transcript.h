@@ -24,6 +24,8 @@ public:
     Transcript& operator=(const Transcript&) = delete;
 
     [[nodiscard]] const std::string& script() const { return bundle.script; }
+    /// What starts each frame that the script prints.
+    [[nodiscard]] const std::string& token() const { return bundle.token; }
     /// The files that have no result yet.
     [[nodiscard]] Batch remaining() const;
 

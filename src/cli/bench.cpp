@@ -1,5 +1,6 @@
 #include "cli/bench.h"
 
+#include "platform/native.h"
 #include "platform/system.h"
 #include "project/checkout.h"
 #include "results/baseline.h"
@@ -48,7 +49,7 @@ void compareWithBaseline(const Baseline& baseline, const Options& options, Summa
     summary.warnings.insert(summary.warnings.end(), warnings.begin(), warnings.end());
 }
 
-Result<> saveBaseline(const Project& project, Baseline baseline, const Options& options, Summary& summary)
+Result<> saveBaseline(const Project& project, const Options& options, Summary& summary)
 {
     const std::string& name = *options.saveBaseline;
     if (summary.exitCode() != 0)
@@ -56,6 +57,9 @@ Result<> saveBaseline(const Project& project, Baseline baseline, const Options& 
         summary.notes.push_back(format("The baseline \"{}\" was not saved, since the run failed.", name));
         return {};
     }
+    // Another run may have saved to it since this one began.
+    FolderLock lock(project.root);
+    MOHS_TRY(Baseline baseline, readBaseline(project, name, true));
     for (const Benchmark& benchmark : summary.benchmarks)
         baseline.put(benchmark, conditionsOf(benchmark, options));
     MOHS_TRY(std::string file, project.statePath(baselineName(name)));
@@ -116,7 +120,7 @@ Result<> runBenchmarks(Workspace& workspace, const Options& options, Run& run, c
     // Whatever can be refused is, before minutes go into timings.
     const Project& project = *workspace.project;
     MOHS_TRY(Baseline before, options.baseline ? readBaseline(project, *options.baseline, false) : Baseline());
-    MOHS_TRY(Baseline saved, options.saveBaseline ? readBaseline(project, *options.saveBaseline, true) : Baseline());
+    MOHS_CHECK(options.saveBaseline ? readBaseline(project, *options.saveBaseline, true) : Baseline());
     MOHS_TRY(
         std::unique_ptr<Checkout> checkout, options.compare ? Checkout::make(project.root, *options.compare) : nullptr
     );
@@ -139,8 +143,7 @@ Result<> runBenchmarks(Workspace& workspace, const Options& options, Run& run, c
         MOHS_CHECK(compareInTurns(workspace, **revision, options, summary.benchmarks));
     if (options.maxRegression && !wasInterrupted())
         applyGate(*options.maxRegression, summary);
-    return options.saveBaseline && !wasInterrupted() ? saveBaseline(project, std::move(saved), options, summary)
-                                                     : Result<>();
+    return options.saveBaseline && !wasInterrupted() ? saveBaseline(project, options, summary) : Result<>();
 }
 
 } // namespace mohs

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "platform/files.h"
+#include "platform/native.h"
 #include "platform/secrets.h"
 #include "platform/system.h"
 
@@ -17,7 +18,7 @@ int dispatch(int argc, const char* const* argv)
     double startedAt = monotonicSeconds();
     catchInterrupts();
     takeKeysFromEnvironment();
-    Result<Options> options = parseOptions(argc, argv);
+    Result<Options> options = parseOptions(programArguments(argc, argv));
     if (!options)
         return refuse({format("{}\n`mohs --help` lists the flags.", options.error().message)});
 

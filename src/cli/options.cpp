@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "cli/completions.h"
+
 #include <CLI/CLI.hpp>
 
 namespace mohs
@@ -28,6 +30,9 @@ constexpr std::array<std::pair<std::string_view, Command>, 6> kCommands = {{
     {"merge", Command::Merge},
     {"init", Command::Init},
 }};
+
+/// In the help of a flag that takes one of a few names.
+constexpr std::string_view kBeforeChoices = ": ";
 
 class HelpFormatter final : public CLI::Formatter
 {
@@ -96,7 +101,7 @@ public:
         std::string choices = join(Strings(kNames<Enum>.begin(), kNames<Enum>.end()), ", ");
         auto read = [&target](const std::string& word)
         { return parseName<Enum>(word).map([&](Enum chosen) { target = chosen; }); };
-        value(names, "NAME", format("{}: {}", help, choices), read);
+        value(names, "NAME", format("{}{}{}", help, kBeforeChoices, choices), read);
     }
 
 private:
@@ -143,6 +148,7 @@ struct Shorthands
     bool json = false;
     bool version = false;
     bool yes = false;
+    std::optional<Shell> completions;
 };
 
 void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
@@ -232,6 +238,28 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     Flags(app, "").toggle("-y,--yes", shorthands.yes, "");
     app.set_help_flag("-h,--help", "Show this help")->group("Other");
     Flags(app, "Other").toggle("-V,--version", shorthands.version, "Show the version of Mohs");
+    Flags(app, "Other")
+        .choice<Shell>("--completions", shorthands.completions, "Print the script that completes flags in");
+}
+
+std::string completionsFor(Shell shell, const CLI::App& app)
+{
+    Strings commands;
+    for (const auto& [name, command] : kCommands)
+        commands.emplace_back(name);
+    std::vector<FlagSummary> flags;
+    for (const CLI::Option* option :
+         app.get_options([](const CLI::Option* each) { return !each->get_group().empty(); }))
+    {
+        FlagSummary& flag = flags.emplace_back(
+            FlagSummary{option->get_lnames()[0], option->get_description(), option->get_expected() > 0}
+        );
+        if (size_t colon = flag.help.find(kBeforeChoices);
+            option->get_type_name() == "NAME" && colon != std::string::npos)
+            for (std::string_view choice : split(std::string_view(flag.help).substr(colon + 1), ','))
+                flag.choices.emplace_back(trim(choice));
+    }
+    return completionScript(shell, commands, flags);
 }
 
 Result<> takeArguments(const CLI::App& app, Options& options)
@@ -264,9 +292,8 @@ Result<> takeArguments(const CLI::App& app, Options& options)
 }
 
 /// Last first, as CLI11 takes them. `--version` asks for ours, unless a number follows it.
-Strings reversedArguments(int argc, const char* const* argv)
+Strings reversedArguments(Strings arguments)
 {
-    Strings arguments(argv + 1, argv + argc);
     for (size_t i = 0; i < arguments.size(); ++i)
         if (arguments[i].starts_with("--version=") ||
             (arguments[i] == "--version" && i + 1 < arguments.size() && parseInteger(arguments[i + 1])))
@@ -322,7 +349,7 @@ Result<> checkCombination(const Options& options)
 
 } // namespace
 
-Result<Options> parseOptions(int argc, const char* const* argv)
+Result<Options> parseOptions(Strings arguments)
 {
     Options options;
     Shorthands shorthands;
@@ -331,7 +358,7 @@ Result<Options> parseOptions(int argc, const char* const* argv)
     declareFlags(app, options, shorthands);
     try
     {
-        app.parse(reversedArguments(argc, argv));
+        app.parse(reversedArguments(std::move(arguments)));
     }
     catch (const CLI::CallForHelp&)
     {
@@ -347,6 +374,8 @@ Result<Options> parseOptions(int argc, const char* const* argv)
     MOHS_CHECK(takeArguments(app, options));
     if (shorthands.version)
         return Options{.command = Command::Print, .text = "mohs " MOHS_VERSION "\n"};
+    if (shorthands.completions)
+        return Options{.command = Command::Print, .text = completionsFor(*shorthands.completions, app)};
     if (shorthands.json)
         options.reporter = ReporterKind::Json;
     MOHS_CHECK(checkCombination(options));

@@ -97,6 +97,6 @@ struct Options
     }
 };
 
-Result<Options> parseOptions(int argc, const char* const* argv);
+Result<Options> parseOptions(Strings arguments);
 
 } // namespace mohs

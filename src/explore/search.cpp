@@ -5,6 +5,7 @@
 #include "explore/sweep.h"
 #include "platform/hash.h"
 #include "platform/luau_literal.h"
+#include "platform/native.h"
 #include "platform/stored_paths.h"
 #include "platform/system.h"
 
@@ -248,6 +249,7 @@ private:
         };
         std::string text = replay.serialize();
 
+        FolderLock lock(project.root);
         // An earlier case from the same seed holds by now, and stays as a regression test.
         std::string name;
         for (int number = 1; name.empty(); ++number)

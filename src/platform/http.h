@@ -5,6 +5,9 @@
 namespace mohs
 {
 
+constexpr int kHttpStallSeconds = 60;
+constexpr size_t kMaxHttpBodyBytes = size_t{64} << 20;
+
 struct HttpRequest
 {
     std::string url;
@@ -24,10 +27,16 @@ struct HttpResponse
     /// By lower-case name.
     StringMap<std::string> headers;
     std::string body;
+
+    void addHeader(std::string_view line)
+    {
+        if (size_t colon = line.find(':'); colon != std::string_view::npos)
+            headers[asciiLower(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    }
 };
 
 /// Checks certificates, follows no redirect, and gives up on a stalled connection or Ctrl-C.
-/// Fails only when libcurl, which is loaded on first use, is not there.
+/// Fails only when the system's HTTP library, which is loaded on first use, is not there.
 Result<HttpResponse> sendHttp(const HttpRequest& request);
 
 } // namespace mohs

@@ -1,12 +1,9 @@
 #include "platform/output.h"
 
+#include "platform/native.h"
 #include "platform/system.h"
 
 #include <uv.h>
-
-#ifndef _WIN32
-#include <sys/ioctl.h>
-#endif
 
 namespace mohs
 {
@@ -14,7 +11,7 @@ namespace mohs
 Output::Output(int descriptor, std::optional<File> file)
     : handle(descriptor)
     , file(std::move(file))
-    , terminal(uv_guess_handle(descriptor) == UV_TTY)
+    , terminal(uv_guess_handle(descriptor) == UV_TTY && prepareTerminal(descriptor))
 {
 }
 
@@ -57,15 +54,7 @@ bool Output::wantsColor() const
 
 size_t Output::columns() const
 {
-#ifdef _WIN32
-    CONSOLE_SCREEN_BUFFER_INFO info;
-    if (GetConsoleScreenBufferInfo(uv_get_osfhandle(handle), &info))
-        return static_cast<size_t>(info.srWindow.Right - info.srWindow.Left + 1);
-#else
-    if (winsize size{}; ioctl(handle, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-        return size.ws_col;
-#endif
-    return 80;
+    return terminalColumns(handle).value_or(80);
 }
 
 } // namespace mohs

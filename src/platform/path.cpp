@@ -34,7 +34,12 @@ std::string resolve(std::string_view base, std::string_view path)
     if constexpr (kWindows)
         std::ranges::replace(given, '\\', '/');
 
+    // `/x` is on the drive of `base`, and `c:` is the drive `C:`.
+    if (kWindows && rootLength(given) == 1 && rootLength(base) == 3)
+        given.insert(0, base.substr(0, 2));
     size_t root = rootLength(given);
+    if (root == 3)
+        given[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(given[0])));
     std::string result = root ? given.substr(0, root) : std::string(base);
     for (std::string_view part : split(std::string_view(given).substr(root), '/'))
     {

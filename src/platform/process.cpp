@@ -1,12 +1,12 @@
 #include "platform/process.h"
 
 #include "platform/event_loop.h"
+#include "platform/native.h"
 #include "platform/secrets.h"
 #include "platform/system.h"
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 
 namespace mohs
 {
@@ -61,11 +61,11 @@ public:
             if (!exit && !wasKilled && (wasInterrupted() || (program.shouldKill && program.shouldKill())))
             {
                 wasKilled = true;
-                killTree();
+                tree->kill();
             }
         }
 
-        killTree();
+        tree.reset();
         for (double end = monotonicSeconds() + kLingerSeconds; openPipes > 0 && monotonicSeconds() < end;)
             loop.poll(kPollMs);
         return *exit;
@@ -94,8 +94,7 @@ private:
             .args = argumentPointers.data(),
             .env = environmentPointers.data(),
             .cwd = program.folder.empty() ? nullptr : program.folder.c_str(),
-            // Its own process group, so that one signal reaches all that it starts.
-            .flags = UV_PROCESS_DETACHED,
+            .flags = ProcessTree::spawnFlags(),
             .stdio_count = streams.size(),
             .stdio = streams.data(),
         };
@@ -103,19 +102,10 @@ private:
         if (int status = uv_spawn(loop.get(), process, &options); status < 0)
             return fail("cannot start {}: {}", arguments[0], uv_strerror(status));
 
-        id = process->pid;
+        tree.emplace(process->pid);
         for (size_t i = 1; i < streams.size(); ++i)
             openPipes += uv_read_start(streams[i].data.stream, EventLoop::lendBuffer, onRead) == 0 ? 1 : 0;
         return {};
-    }
-
-    void killTree() const
-    {
-#ifdef _WIN32
-        uv_kill(id, SIGKILL);
-#else
-        uv_kill(-id, SIGKILL);
-#endif
     }
 
     static void onExit(uv_process_t* process, int64_t code, int signal)
@@ -140,7 +130,7 @@ private:
     const Program& program;
     EventLoop loop;
     uv_stream_t* outputStream = nullptr;
-    int id = 0;
+    std::optional<ProcessTree> tree;
     int openPipes = 0;
     bool wasKilled = false;
     std::optional<Exit> exit;

@@ -1,6 +1,6 @@
 #include "platform/system.h"
 
-#include "platform/text.h"
+#include "platform/native.h"
 
 #include <uv.h>
 
@@ -9,10 +9,6 @@
 #include <chrono>
 #include <csignal>
 #include <tuple>
-
-#ifndef _WIN32
-#include <sys/mman.h>
-#endif
 
 namespace mohs
 {
@@ -32,17 +28,6 @@ template<typename Clock>
 double secondsOn()
 {
     return std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
-}
-
-void* reserveNear(uintptr_t address, size_t bytes)
-{
-    void* hint = reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr): never followed
-#ifdef _WIN32
-    return VirtualAlloc(hint, bytes, MEM_RESERVE, PAGE_READWRITE);
-#else
-    void* start = mmap(hint, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return start == MAP_FAILED ? nullptr : start;
-#endif
 }
 
 } // namespace
@@ -109,11 +94,6 @@ bool wasInterrupted()
     return interrupted.load(std::memory_order_relaxed);
 }
 
-void* reserveMemory(size_t bytes)
-{
-    return reserveNear(0, bytes);
-}
-
 void* reserveAlignedMemory(size_t bytes)
 {
     // Asking for twice the alignment and trimming would break a limit on address space that this keeps within.
@@ -121,36 +101,13 @@ void* reserveAlignedMemory(size_t bytes)
     static std::atomic<uintptr_t> attempts = 0;
     for (int attempt = 0; attempt < 4096; ++attempt)
     {
-        void* start = reserveNear(((attempts++ % 4096 * 7) + 2) * kAlignment, bytes);
+        void* start = reserveMemory(bytes, ((attempts++ % 4096 * 7) + 2) * kAlignment);
         if (start && reinterpret_cast<uintptr_t>(start) % kAlignment == 0)
             return start;
         if (start)
             releaseMemory(start, bytes);
     }
     return nullptr;
-}
-
-bool commitMemory([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes, [[maybe_unused]] bool isSureToFill)
-{
-#ifdef _WIN32
-    return VirtualAlloc(start, bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
-#else
-#ifdef MADV_HUGEPAGE
-    // It is about to be used: one page fault in place of hundreds.
-    if (isSureToFill)
-        madvise(start, bytes, MADV_HUGEPAGE);
-#endif
-    return true;
-#endif
-}
-
-void releaseMemory(void* start, [[maybe_unused]] size_t bytes)
-{
-#ifdef _WIN32
-    VirtualFree(start, 0, MEM_RELEASE);
-#else
-    munmap(start, bytes);
-#endif
 }
 
 } // namespace mohs

@@ -23,12 +23,7 @@ std::string describeMachine();
 void catchInterrupts();
 bool wasInterrupted();
 
-/// Address space that takes memory only as it is touched. Returns null when there is none.
-void* reserveMemory(size_t bytes);
-/// The same, starting at a multiple of 4 GiB.
+/// As `reserveMemory`, starting at a multiple of 4 GiB.
 void* reserveAlignedMemory(size_t bytes);
-/// Reserved memory must be committed before it is touched. Returns false when the system has none.
-bool commitMemory(void* start, size_t bytes, bool isSureToFill);
-void releaseMemory(void* start, size_t bytes);
 
 } // namespace mohs

@@ -43,13 +43,29 @@ Json toJson(const toml::node& node)
     return text.str();
 }
 
+/// The library limits the depth of values, but a key of very many dotted parts would overflow its stack.
+toml::table parseBounded(std::string_view text)
+{
+    constexpr size_t kMaxDots = 2000;
+    size_t dots = 0;
+    toml::source_position position{1, 1};
+    for (char letter : text)
+    {
+        position.line += letter == '\n' ? 1 : 0;
+        dots = letter == '\n' || letter == ',' || letter == '=' ? 0 : dots + (letter == '.' ? 1 : 0);
+        if (dots > kMaxDots)
+            throw toml::parse_error("a key has more than 2000 dotted parts", position);
+    }
+    return toml::parse(text);
+}
+
 } // namespace
 
 Result<Json> parseTomlData(std::string_view text)
 {
     try
     {
-        return toJson(toml::parse(text));
+        return toJson(parseBounded(text));
     }
     catch (const toml::parse_error& error)
     {
@@ -106,7 +122,7 @@ Result<TomlTable> TomlTable::parse(std::string_view text, const std::string& fil
     document->fileName = fileName;
     try
     {
-        document->root = toml::parse(text);
+        document->root = parseBounded(text);
     }
     catch (const toml::parse_error& error)
     {

@@ -80,24 +80,45 @@ struct Converter
     }
 };
 
+struct Parser : yaml_parser_t
+{
+    explicit Parser(std::string_view text)
+        : yaml_parser_t{}
+    {
+        yaml_parser_initialize(this);
+        yaml_parser_set_input_string(this, reinterpret_cast<const unsigned char*>(text.data()), text.size());
+    }
+    Parser(const Parser&) = delete;
+    Parser& operator=(const Parser&) = delete;
+    ~Parser() { yaml_parser_delete(this); }
+};
+
+/// The library's time grows with the square of the depth, so this looks before it loads.
+bool nestsTooDeep(std::string_view text)
+{
+    Parser parser(text);
+    int depth = 0;
+    for (yaml_event_t event; depth <= kMaxDepth && yaml_parser_parse(&parser, &event) && event.type != YAML_NO_EVENT;
+         yaml_event_delete(&event))
+    {
+        depth += event.type == YAML_SEQUENCE_START_EVENT || event.type == YAML_MAPPING_START_EVENT ? 1 : 0;
+        depth -= event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT ? 1 : 0;
+    }
+    return depth > kMaxDepth;
+}
+
 } // namespace
 
 Result<Json> parseYaml(std::string_view text)
 {
-    yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
-
+    if (nestsTooDeep(text))
+        return fail("it nests more than {} levels deep", kMaxDepth);
+    Parser parser(text);
     yaml_document_t document;
-    Result<Json> value;
-    if (yaml_parser_load(&parser, &document))
-    {
-        value = Converter{document}.convert(1, 0);
-        yaml_document_delete(&document);
-    }
-    else
-        value = fail("line {}: {}", parser.problem_mark.line + 1, parser.problem ? parser.problem : "it is not YAML");
-    yaml_parser_delete(&parser);
+    if (!yaml_parser_load(&parser, &document))
+        return fail("line {}: {}", parser.problem_mark.line + 1, parser.problem ? parser.problem : "it is not YAML");
+    Result<Json> value = Converter{document}.convert(1, 0);
+    yaml_document_delete(&document);
     return value;
 }
 

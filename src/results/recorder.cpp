@@ -5,6 +5,17 @@
 namespace mohs
 {
 
+namespace
+{
+
+void cutToLimit(std::string& text)
+{
+    if (text.size() > Recorder::kMaxOutputBytes)
+        text = text.substr(0, Recorder::kMaxOutputBytes) + "\n[cut at 1 MiB]";
+}
+
+} // namespace
+
 Recorder::Recorder(std::string path, Rules rules)
     : rules(rules)
 {
@@ -36,6 +47,7 @@ void Recorder::attach(TestResult& test, Failure failure) const
         return;
     if (failure.location.file.empty())
         failure.location = {file.path, test.line};
+    cutToLimit(failure.message);
     attributeToUser(failure);
     test.failures.push_back(std::move(failure));
 }
@@ -108,6 +120,7 @@ void Recorder::failOnThread(size_t caseIndex, Failure failure)
     failure.origin = "thread";
     if (rules.allowStrayErrors)
     {
+        cutToLimit(failure.message);
         attributeToUser(failure);
         if (file.warnings.size() < kMaxFailures)
             warn(format("error on a spawned thread: {}", failure.message));

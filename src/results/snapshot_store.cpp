@@ -1,6 +1,7 @@
 #include "results/snapshot_store.h"
 
 #include "platform/files.h"
+#include "platform/native.h"
 #include "platform/stored_paths.h"
 
 #include <algorithm>
@@ -81,7 +82,7 @@ std::optional<Failure> SnapshotStore::compare(Entry& entry, const Snapshot& snap
     {
         ++(isNew ? entry.counts.written : entry.counts.updated);
         stored[snapshot.key] = snapshot.value;
-        entry.isChanged = true;
+        entry.changed.push_back(snapshot.key);
         return std::nullopt;
     }
     if (isNew)
@@ -156,7 +157,7 @@ void SnapshotStore::settleObsolete(const std::string& spec, Entry& entry, Summar
     {
         for (const std::string& key : obsolete)
             (*entry.stored)->erase(key);
-        entry.isChanged = true;
+        entry.changed.insert(entry.changed.end(), obsolete.begin(), obsolete.end());
         return;
     }
     obsolete.resize(std::min(count, kObsoleteKeysShown));
@@ -169,25 +170,43 @@ void SnapshotStore::settleObsolete(const std::string& spec, Entry& entry, Summar
     ));
 }
 
-void SnapshotStore::write(const std::string& spec, const Snapshots& snapshots, Summary& summary) const
+Result<> SnapshotStore::write(
+    const std::string& spec, const Snapshots& snapshots, const Strings& changed, Summary& summary
+) const
 {
-    std::string file = path::resolve(root, snapshotFileOf(spec));
-    Result<> written = snapshots.empty() ? removeFile(file) : writeFileAtomically(file, serializeSnapshots(snapshots));
-    if (!written)
-        summary.errors.push_back(format("cannot write {}: {}", snapshotFileOf(spec), written.error().message));
-    summary.writtenFiles.push_back(std::move(file));
+    // Another run may have written the file since this one read it.
+    FolderLock lock(root);
+    MOHS_TRY(Snapshots merged, read(spec));
+    for (const std::string& key : changed)
+    {
+        if (auto value = snapshots.find(key); value != snapshots.end())
+            merged[key] = value->second;
+        else
+            merged.erase(key);
+    }
+
+    const std::string& file = summary.writtenFiles.emplace_back(path::resolve(root, snapshotFileOf(spec)));
+    if (merged.empty() && inspectFile(file).kind == FileKind::Missing)
+        return {};
+    Result<> written = merged.empty() ? removeFile(file) : writeFileAtomically(file, serializeSnapshots(merged));
+    return written ? written : fail("cannot write {}: {}", snapshotFileOf(spec), written.error().message);
 }
 
 void SnapshotStore::finish(const Strings& orphans, Summary& summary)
 {
+    auto store = [&](const std::string& spec, const Snapshots& snapshots, const Strings& changed)
+    {
+        if (Result<> written = changed.empty() ? Result<>() : write(spec, snapshots, changed, summary); !written)
+            summary.errors.push_back(written.error().message);
+    };
     for (auto& [spec, entry] : entries)
     {
         if (*entry.stored)
             settleObsolete(spec, entry, summary);
         else
             summary.errors.push_back(entry.stored->error().message);
-        if (entry.isChanged)
-            write(spec, **entry.stored, summary);
+        if (*entry.stored)
+            store(spec, **entry.stored, entry.changed);
         summary.snapshots += entry.counts;
     }
 
@@ -198,8 +217,12 @@ void SnapshotStore::finish(const Strings& orphans, Summary& summary)
         if (!stored)
             continue;
         (rules.update ? summary.snapshots.removed : summary.snapshots.obsolete) += stored->size();
+        // The empty key stands in for a file that has none.
+        Strings keys = {""};
+        for (const auto& [key, value] : *stored)
+            keys.push_back(key);
         if (rules.update)
-            write(spec, {}, summary);
+            store(spec, {}, keys);
         else
             summary.notes.push_back(
                 format("{} is obsolete, since its spec is gone; -u removes it.", snapshotFileOf(spec))

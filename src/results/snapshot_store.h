@@ -35,7 +35,8 @@ private:
     {
         std::mutex mutex;
         std::optional<Result<Snapshots>> stored;
-        bool isChanged = false;
+        /// The keys that this run has set or removed.
+        Strings changed;
         /// Keys that this run compared, and keys of tests that did not get to their end.
         std::set<std::string> produced;
         std::set<std::string> spared;
@@ -47,7 +48,9 @@ private:
     std::optional<Failure> compare(Entry& entry, const Snapshot& snapshot) const;
     static void spare(Entry& entry, const FileResult& file, const TestResult& test);
     void settleObsolete(const std::string& spec, Entry& entry, Summary& summary) const;
-    void write(const std::string& spec, const Snapshots& snapshots, Summary& summary) const;
+    /// Gives the `changed` keys their values in `snapshots`, or removes them, and leaves the file's others as they now
+    /// are.
+    Result<> write(const std::string& spec, const Snapshots& snapshots, const Strings& changed, Summary& summary) const;
 
     std::string root;
     SnapshotRules rules;

@@ -1,5 +1,6 @@
 #include "vm/arena.h"
 
+#include "platform/native.h"
 #include "platform/system.h"
 
 #include <algorithm>

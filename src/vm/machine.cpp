@@ -206,7 +206,7 @@ void Machine::onTick(lua_State* L, int gc)
         lua_pushliteral(L, "the test is being stopped");
         lua_error(L);
     }
-    lua_callbacks(L)->interrupt = nullptr;
+    Ticker::setInterrupt(L, nullptr);
     if (self.profiler)
         self.profiler->sample(L);
     // When a tick comes is chance, so it may change nothing in a steady VM.

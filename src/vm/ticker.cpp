@@ -56,13 +56,18 @@ Ticker::~Ticker()
 {
     std::scoped_lock lock(clockwork().mutex);
     std::erase(clockwork().tickers, this);
-    lua_callbacks(state)->interrupt = nullptr;
+    setInterrupt(state, nullptr);
 }
 
 void Ticker::tick() const
 {
+    setInterrupt(state, interrupt);
+}
+
+void Ticker::setInterrupt(lua_State* L, Interrupt interrupt)
+{
     // Luau documents this one field as safe to set from any thread.
-    lua_callbacks(state)->interrupt = interrupt;
+    __atomic_store_n(&lua_callbacks(L)->interrupt, interrupt, __ATOMIC_RELAXED);
 }
 
 } // namespace mohs

@@ -18,6 +18,7 @@ public:
     ~Ticker();
 
     void tick() const;
+    static void setInterrupt(lua_State* L, Interrupt interrupt);
 
 private:
     lua_State* state;

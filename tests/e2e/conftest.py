@@ -2,6 +2,7 @@ import json
 import os
 import shlex
 import shutil
+import ssl
 import subprocess
 import sys
 import threading
@@ -15,7 +16,7 @@ from stand_ins.open_cloud import KEY, OpenCloud
 
 REPOSITORY = Path(__file__).parents[2]
 BINARY = str(Path(os.environ.get("MOHS", REPOSITORY / "build/release/mohs")).resolve())
-IS_SANITIZED = Path(BINARY).parent.name == "sanitize"
+IS_SANITIZED = Path(BINARY).parent.name in ("sanitize", "threads")
 
 
 def environment(**extra):
@@ -124,6 +125,23 @@ def cloud(tmp_path_factory):
     yield server
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture
+def tls_cloud(tmp_path_factory):
+    """The stand-in behind HTTPS, with a `certificate` (DER) that nothing trusts."""
+    pem = tmp_path_factory.mktemp("tls") / "server.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1,DNS:127.0.0.1"
+    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    with OpenCloud(pem.parent, speed=25) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        server.url, server.certificate = f"https://127.0.0.1:{server.server_port}", pem.with_suffix(".der")
+        subprocess.run(["openssl", "x509", "-in", pem, "-outform", "der", "-out", server.certificate], check=True)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 def install_stand_in(project, kind):

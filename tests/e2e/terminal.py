@@ -8,8 +8,8 @@ import struct
 import termios
 import time
 
+import conftest
 import pyte
-from conftest import BINARY, environment
 
 
 class Terminal:
@@ -20,7 +20,7 @@ class Terminal:
         if self.pid == 0:
             fcntl.ioctl(1, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
             os.chdir(project.root)
-            os.execve(BINARY, [BINARY, *args], environment(TERM="xterm"))
+            os.execve(conftest.BINARY, [conftest.BINARY, *args], conftest.environment(TERM="xterm"))
 
     def __enter__(self):
         return self

@@ -17,6 +17,7 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.threads
 def test_case(case):
     assert check.run_case(BINARY, case) is None
 

@@ -1,9 +1,5 @@
 """The cloud backend, against the stand-in on loopback."""
 
-import ssl
-import subprocess
-import threading
-
 import pytest
 from stand_ins.open_cloud import KEY, OpenCloud
 from test_backends import PLACE
@@ -107,16 +103,7 @@ def test_project_files_cannot_choose_the_host(game, cloud, tmp_path_factory):
     assert len(cloud.tasks) == 1
 
 
-def test_certificate_is_checked(game, cloud, tmp_path_factory):
-    pem = tmp_path_factory.mktemp("tls") / "server.pem"
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(pem)
-    with OpenCloud(pem.parent, cloud.speed) as server:
-        server.socket = context.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        env = cloud.env | {"MOHS_CLOUD_URL": f"https://127.0.0.1:{server.server_port}", "no_proxy": "*"}
-        said = game.run("--cloud", code=2, env=env | {"FAKETIME": "+0 x5"}).stderr
-        server.shutdown()
-    assert "certificate" in said and server.tasks == []
+def test_certificate_is_checked(game, cloud, tls_cloud):
+    env = cloud.env | {"MOHS_CLOUD_URL": tls_cloud.url, "no_proxy": "*", "FAKETIME": "+0 x5"}
+    said = game.run("--cloud", code=2, env=env).stderr
+    assert "certificate" in said and tls_cloud.tasks == []

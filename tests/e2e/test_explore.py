@@ -131,6 +131,7 @@ def test_changed_replay_selects_its_spec(project):
     assert list(project.verdicts("--changed", "HEAD", code=1)) == ["retry"]
 
 
+@pytest.mark.threads
 def test_histories_are_the_same_on_any_workers_and_under_load(project):
     project.write("a.spec.luau", BUSY.replace("FAILING", "0"))
     seeds = ["--seeds", "100"] if IS_SANITIZED else []
@@ -151,6 +152,7 @@ def test_histories_are_the_same_on_any_workers_and_under_load(project):
 
 
 @pytest.mark.parametrize("failing", [0, 41, 42, 43])
+@pytest.mark.threads
 def test_shards_share_the_seeds(project, failing):
     project.write("a.spec.luau", BUSY.replace("FAILING", str(failing)))
     shares = []
@@ -182,6 +184,7 @@ def test_flags_widen_and_narrow_the_search(project):
     assert "takes a time such as" in project.run("--explore-for", "soon", code=2).stderr
 
 
+@pytest.mark.threads
 def test_terminal_shows_progress_and_ctrl_c_is_no_pass(project):
     project.write("a.spec.luau", 'require("@mohs/sim").explore("long", function() end)')
     with Terminal(project, "--seeds", "1000000000") as terminal:

@@ -1,5 +1,9 @@
 import re
 
+import pytest
+
+pytestmark = pytest.mark.threads
+
 
 def test_a_shuffle_repeats_from_its_printed_seed(project):
     project.write(

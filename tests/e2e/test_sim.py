@@ -15,6 +15,7 @@ def copy_of(tmp_path, *folders):
 
 
 @pytest.mark.parametrize(("folder", "least"), [("tests/sim", 100), ("contracts", 40), ("packages/data", 25)])
+@pytest.mark.threads
 def test_specs(tmp_path, folder, least):
     summary = copy_of(tmp_path, *dict.fromkeys([folder, "contracts"])).events("--timeout-ms", "100000")[-1]
     assert summary["passed"] > least
@@ -91,6 +92,7 @@ def test_changed_follows_what_a_server_requires(project):
     assert list(project.verdicts("--changed", "HEAD")) == ["a"]
 
 
+@pytest.mark.threads
 def test_coverage_counts_each_server_and_seed_once(project):
     project.write("shop.luau", "local shop = {}\nreturn shop\n")
     project.write(

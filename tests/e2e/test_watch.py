@@ -10,6 +10,8 @@ import pytest
 from conftest import BINARY, IS_SANITIZED, environment
 from terminal import Terminal
 
+pytestmark = pytest.mark.threads
+
 
 def spec(name, body=""):
     return f'$HEAD it("{name}", function() {body} end)'

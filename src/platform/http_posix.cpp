@@ -13,9 +13,8 @@ namespace mohs
 namespace
 {
 
-constexpr long kStallSeconds = 60;
+constexpr long kStallSeconds = kHttpStallSeconds;
 constexpr long kLongestSeconds = 900;
-constexpr size_t kMaxBodyBytes = size_t{64} << 20;
 
 /// Linking libcurl would add 5 ms to every start.
 struct Curl
@@ -32,9 +31,7 @@ struct Curl
 
 Result<Curl> loadCurl()
 {
-#if defined(_WIN32)
-    constexpr const char* kName = "libcurl.dll";
-#elif defined(__APPLE__)
+#ifdef __APPLE__
     constexpr const char* kName = "libcurl.4.dylib";
 #else
     constexpr const char* kName = "libcurl.so.4";
@@ -54,14 +51,12 @@ Result<Curl> loadCurl()
 size_t onBody(char* bytes, size_t /*one*/, size_t count, void* target)
 {
     std::string& body = static_cast<HttpResponse*>(target)->body;
-    return body.append(bytes, count).size() > kMaxBodyBytes ? 0 : count;
+    return body.append(bytes, count).size() > kMaxHttpBodyBytes ? 0 : count;
 }
 
 size_t onHeader(char* bytes, size_t /*one*/, size_t count, void* target)
 {
-    std::string_view line(bytes, count);
-    if (size_t colon = line.find(':'); colon != std::string_view::npos)
-        static_cast<HttpResponse*>(target)->headers[asciiLower(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    static_cast<HttpResponse*>(target)->addHeader({bytes, count});
     return count;
 }
 
