@@ -1,5 +1,6 @@
 #include "modules/module_cache.h"
 
+#include "modules/bytecode_store.h"
 #include "modules/resolver.h"
 #include "modules/syntax.h"
 #include "project/discovery.h"
@@ -91,7 +92,7 @@ void ModuleCache::compileLocked(Module& module)
     Result<std::string> source = sourceOf(module);
     CompileSettings own{settings.optimizationLevel, module.isMeasured};
     module.compiled = std::make_shared<Result<Compiled>>(
-        source ? compileSource(*source, module.name, own)
+        source ? compileOrRecall(project, module.path, *source, own)
                : fail("cannot read {}: {}", module.name, source.error().message)
     );
 

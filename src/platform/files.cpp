@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <filesystem>
 #include <utility>
 
@@ -194,10 +195,12 @@ Result<> createFile(const std::string& path, std::string_view contents)
     return writeAll(file.descriptor(), contents);
 }
 
-Result<> writeFileAtomically(const std::string& path, std::string_view contents)
+Result<> writeFileAtomically(const std::string& path, std::string_view contents, Sync sync)
 {
-    std::string draft = path::child(path::parent(path), format(".{}.{}.tmp", path::name(path), uv_os_getpid()));
-    Result<> written = writeDraft(draft, contents, inspectFile(path).kind != FileKind::Missing);
+    static std::atomic<unsigned> drafts = 0;
+    std::string draft =
+        path::child(path::parent(path), format(".{}.{}-{}.tmp", path::name(path), uv_os_getpid(), ++drafts));
+    Result<> written = writeDraft(draft, contents, sync != Sync::Never && inspectFile(path).kind != FileKind::Missing);
     if (Request rename; written)
         written = check(uv_fs_rename(nullptr, &rename, draft.c_str(), path.c_str(), nullptr));
     if (!written)

@@ -43,8 +43,15 @@ Result<std::string> readTextFile(const std::string& path, size_t maxBytes = kMax
 /// Writes a file that must not exist yet, making its folders first.
 Result<> createFile(const std::string& path, std::string_view contents);
 
+enum class Sync : uint8_t
+{
+    BeforeReplacing,
+    /// For what can be made again, and is checked when it is read.
+    Never,
+};
+
 /// Replaces the file in one step, making its folders first. On failure the old contents stay.
-Result<> writeFileAtomically(const std::string& path, std::string_view contents);
+Result<> writeFileAtomically(const std::string& path, std::string_view contents, Sync sync = Sync::BeforeReplacing);
 
 Result<> makeFolders(const std::string& path);
 Result<> removeFile(const std::string& path);

@@ -26,8 +26,10 @@ std::string unescapeKey(std::string_view escaped)
 
 Result<Snapshots> parseSnapshots(std::string_view text)
 {
-    // A value spells a CR as an escape, so a real one at the end of a line can only come from a checkout.
+    // A value spells a CR as an escape, so a real one at the end of a line can only come from a checkout, or two.
     std::vector<std::string_view> lines = splitLines(text);
+    for (std::string_view& line : lines)
+        line = line.substr(0, line.find_last_not_of('\r') + 1);
     if (lines.empty() || lines[0] != kHeader)
         return fail("1: the first line must be \"{}\"", kHeader);
 

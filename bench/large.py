@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Time commands, reporters, styles and backends on large inputs, and at a tenth of their size.
+
+Usage: large.py MOHS [--peer LEST] [NAME...]
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from generate import LUAURC
+
+HEAD = 'local T = require("@lest") local describe, it, expect = T.describe, T.it, T.expect\n'
+LEST_CONFIG = '[settings]\ntimeout_ms = 600000\n[suites.unit]\ninclude = ["**/*.spec.luau"]\n'
+Files = dict[str, str]
+
+
+@dataclass
+class Job:
+    name: str
+    size: int
+    files: Callable[[int], Files]
+    args: str = ""
+    code: int = 0
+    before: str = ""
+    has_peer: bool = False
+
+
+def lines(count: int, line: str) -> str:
+    return "".join(line.replace("N", str(number)) + "\n" for number in range(count))
+
+
+def looped(count: int, body: str) -> Files:
+    return {"a.spec.luau": f"{HEAD}for n = 1, {count} do it(`test {{n}}`, function() {body} end) end"}
+
+
+def tests(count: int) -> Files:
+    """Written out, in blocks of a hundred."""
+    block = lines(100, '\tit("test N", function() expect(N + 1).toBe(1 + N) end)')
+    return {
+        "a.spec.luau": HEAD + "".join(f'describe("block {n}", function()\n{block}end)\n' for n in range(count // 100))
+    }
+
+
+def failures(count: int) -> Files:
+    return {"a.spec.luau": HEAD + lines(count, 'it("test N", function() expect({ id = N }).toEqual({ id = -1 }) end)')}
+
+
+def diff(step: int) -> Callable[[int], Files]:
+    def files(count: int) -> Files:
+        fill = f"local a, b = {{}}, {{}} for n = 1, {count} do a[`k{{n}}`] = n b[`k{{n}}`] = n % {step} == 0 and -n or n end"
+        return {"a.spec.luau": f'{HEAD}it("diff", function() {fill} expect(a).toEqual(b) end)'}
+
+    return files
+
+
+def snapshots(count: int) -> Files:
+    return looped(count, 'expect({ id = n, tags = { "a", "b" } }).toMatchSnapshot()')
+
+
+def rojo_tree(count: int) -> Files:
+    files = {f"src/f{n // 50}/m{n}.luau": f"return {n}" for n in range(count)}
+    files["src/a.spec.luau"] = f'{HEAD}it("a", function() expect(require(script.Parent.f0.m1)).toBe(1) end)'
+    tree = {"$className": "DataModel", "ReplicatedStorage": {"$path": "src"}}
+    return files | {"default.project.json": json.dumps({"name": "game", "tree": tree})}
+
+
+def many_files(count: int) -> Files:
+    spec = f'{HEAD}it("a", function() expect(require("./mN")(1)).toBe(2) end)'
+    files = {f"f{n // 50}/m{n}.luau": "return function(x)\n\treturn x + 1\nend\n" for n in range(count)}
+    return files | {f"f{n // 50}/m{n}.spec.luau": spec.replace("mN", f"m{n}") for n in range(count)}
+
+
+def styled(opening: str, line: str, closing: str = "") -> Callable[[int], Files]:
+    return lambda count: {"a.spec.luau": f"{opening} for n = 1, {count} do {line} end {closing}", "wally.toml": ""}
+
+
+def stored_keys(count: int) -> Files:
+    body = f"""local universe = require("@mohs/sim").universe({{ limits = {{ requests = false }} }})
+local store = universe:server():GetService("DataStoreService"):GetOrderedDataStore("S")
+universe.clock:run(function()
+    for n = 1, {count} do store:SetAsync(n, n) end
+    local pages = store:GetSortedAsync(true, 100)
+    while not pages.IsFinished do pages:AdvanceToNextPageAsync() end
+end)"""
+    return looped(1, body)
+
+
+SHARDS = "$MOHS --shard 1/2 --json -o 1.json; $MOHS --shard 2/2 --json -o 2.json"
+COMMIT = "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a; echo >>f0/m1.luau"
+HEXAGON = styled("return function(t)", "t.test(`t{n}`, function() t.expect(n).toBe(n) end)", "end")
+TESTEZ = styled("return function()", "it(`t{n}`, function() expect(n).to.equal(n) end)", "end")
+JEST = styled('local J = require("@pkg/JestGlobals")', "J.it(`t{n}`, function() J.expect(n).toBe(n) end)")
+JOBS = [
+    Job("tests in one file", 50000, tests, has_peer=True),
+    Job("tests, json", 50000, tests, "--reporter json", has_peer=True),
+    Job("tests, junit", 50000, tests, "--reporter junit", has_peer=True),
+    Job("tests, verbose", 50000, tests, "--verbose"),
+    Job("tests, list", 50000, tests, "list"),
+    Job("tests, on Lune", 50000, tests, "--backend lune", has_peer=True),
+    Job("tests, Hexagon", 50000, HEXAGON),
+    Job("tests, TestEZ", 50000, TESTEZ),
+    Job("tests, Jest", 50000, JEST),
+    Job("failures", 5000, failures, code=1, has_peer=True),
+    Job("failures, json", 5000, failures, "--reporter json", 1, has_peer=True),
+    Job("failures, junit", 5000, failures, "--reporter junit", 1, has_peer=True),
+    Job("failures, github", 5000, failures, "--reporter github", 1),
+    Job("entries in a diff, few changed", 100000, diff(5000), code=1, has_peer=True),
+    Job("entries in a diff, half changed", 100000, diff(2), code=1, has_peer=True),
+    Job("snapshots written", 10000, snapshots, has_peer=True),
+    Job("snapshots checked", 10000, snapshots, before="$MOHS", has_peer=True),
+    Job("files in a Rojo tree", 20000, rojo_tree),
+    Job("spec files", 10000, many_files, has_peer=True),
+    Job("spec files, HTML coverage", 10000, many_files, "--coverage-format html"),
+    Job("spec files, changed", 10000, many_files, "--changed HEAD", before=COMMIT, has_peer=True),
+    Job("spec files, merge", 10000, many_files, "merge 1.json 2.json", before=SHARDS),
+    Job("spec files, init", 10000, many_files, "init"),
+    Job("simulated keys, written and listed", 100000, stored_keys),
+]
+
+
+def milliseconds(binary: str, job: Job, size: int) -> tuple[float, float]:
+    """The least of three runs with nothing kept under `.mohs`, and of three with what those left there."""
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        config = {"lest.toml": LEST_CONFIG, ".luaurc": LUAURC} if job.has_peer else {"mohs.toml": LEST_CONFIG}
+        for name, text in (job.files(size) | config).items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text, encoding="utf-8")
+        env = {name: value for name, value in os.environ.items() if name != "CI"} | {"MOHS": binary}
+        subprocess.run(["bash", "-ec", job.before or ":"], cwd=root, env=env, check=True, capture_output=True)
+
+        times = []
+        for run in range(6):
+            if run < 3:
+                shutil.rmtree(root / ".mohs", ignore_errors=True)
+            if not job.before:
+                shutil.rmtree(root / "__snapshots__", ignore_errors=True)
+            started = time.perf_counter()
+            done = subprocess.run([binary, *job.args.split()], cwd=root, env=env, capture_output=True)
+            times.append((time.perf_counter() - started) * 1000)
+            if done.returncode != job.code:
+                raise SystemExit(f"{job.name}: exit {done.returncode}\n{done.stderr[-500:]!r}\n{done.stdout[-500:]!r}")
+        return min(times[:3]), min(times[3:])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mohs", type=os.path.abspath)
+    parser.add_argument("--peer", type=os.path.abspath)
+    parser.add_argument("names", nargs="*")
+    arguments = parser.parse_intermixed_args()
+
+    print(
+        "| Input | First run ms | Against a tenth of it | Later runs ms | Lest ms | Ratios |\n|---|--:|--:|--:|--:|--:|"
+    )
+    for job in JOBS:
+        if arguments.names and not any(name in job.name for name in arguments.names):
+            continue
+        (first, later), (small, _) = (milliseconds(arguments.mohs, job, size) for size in (job.size, job.size // 10))
+        peer = min(milliseconds(arguments.peer, job, job.size)) if arguments.peer and job.has_peer else None
+        against = f"{peer:,.0f} | {peer / first:.1f}, {peer / later:.1f}" if peer else " | "
+        print(
+            f"| {job.size:,} {job.name} | {first:,.0f} | {first / small:.1f}× | {later:,.0f} | {against} |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()
