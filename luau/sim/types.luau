@@ -111,6 +111,7 @@ export type UniverseOptions = {
 	latency: number?,
 	messagingLatency: number?,
 	patience: number?,
+	signalBehavior: ("Immediate" | "Deferred")?,
 	dataStoreCache: (boolean | { seconds: number?, cancelledUpdates: boolean? })?,
 	limits: { keyLength: number?, nameLength: number?, valueSize: number?, keyThroughput: boolean?, requests: boolean? }?,
 }

@@ -98,5 +98,7 @@ struct Options
 };
 
 Result<Options> parseOptions(Strings arguments);
+/// Fails for flags that contradict each other, or lack one that they need.
+Result<> checkCombination(const Options& options);
 
 } // namespace mohs

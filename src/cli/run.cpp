@@ -11,16 +11,18 @@ namespace
 
 Result<> runSelection(Workspace& workspace, const Options& options, Run& run)
 {
-    if (!options.changed)
-        return workspace.execute(workspace.plan, options, nullptr, run);
-
     ChangeSet changes;
-    MOHS_TRY(Strings paths, changedSince(*workspace.project, *options.changed, changes));
-    if (std::ranges::none_of(
-            paths, [&](const std::string& path) { return affectsEverything(*workspace.project, path); }
-        ))
-        keepAffected(workspace.plan, workspace.modules, workspace.graph, changes);
-    return workspace.execute(workspace.plan, options, &changes, run);
+    if (options.changed)
+    {
+        MOHS_TRY(Strings paths, changedSince(*workspace.project, *options.changed, changes));
+        if (std::ranges::none_of(
+                paths, [&](const std::string& path) { return affectsEverything(*workspace.project, path); }
+            ))
+            keepAffected(workspace.plan, workspace.modules, workspace.graph, changes);
+    }
+    // Only a comparison of revisions needs the plan afterwards.
+    Plan plan = options.compare ? workspace.plan : std::move(workspace.plan);
+    return workspace.execute(std::move(plan), options, options.changed ? &changes : nullptr, run);
 }
 
 Result<> runWorkspace(Workspace& workspace, const Options& options, Run& run)

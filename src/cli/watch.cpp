@@ -108,8 +108,7 @@ private:
     void replan()
     {
         planned = workspace->makePlan();
-        workspace->plan.keepIf([](const PlannedSuite& suite, const PlannedFile& /*file*/)
-                               { return !runsInEngine(suite.backend); });
+        workspace->plan.dropEngineSuites();
         for (PlannedSuite& suite : workspace->plan.suites)
             suite.fallback.reset();
         workspace->graph.forgetEdges();

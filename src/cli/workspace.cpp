@@ -41,7 +41,7 @@ void leaveOutEngineSuites(Plan& plan, Summary& summary)
                 counted(suite.files.size(), "file"),
                 suite.name
             ));
-    plan.keepIf([](const PlannedSuite& suite, const PlannedFile& /*file*/) { return !runsInEngine(suite.backend); });
+    plan.dropEngineSuites();
 }
 
 Result<Timings> readTimings(const std::string& folder, const std::optional<std::string>& name)

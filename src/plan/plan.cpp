@@ -264,6 +264,11 @@ void Plan::keepIf(const std::function<bool(const PlannedSuite&, const PlannedFil
     std::erase_if(suites, [](const PlannedSuite& suite) { return suite.files.empty(); });
 }
 
+void Plan::dropEngineSuites()
+{
+    std::erase_if(suites, [](const PlannedSuite& suite) { return runsInEngine(suite.backend); });
+}
+
 Result<Plan> makePlan(Project& project, const Inventory& inventory, const Selection& selection)
 {
     MOHS_TRY(Plan plan, Planner(project, inventory, selection).make());

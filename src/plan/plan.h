@@ -74,6 +74,7 @@ struct Plan
     Strings notes;
 
     [[nodiscard]] size_t fileCount() const;
+    void dropEngineSuites();
     void keepIf(const std::function<bool(const PlannedSuite&, const PlannedFile&)>& isKept);
 };
 

@@ -95,6 +95,7 @@ Host::Host(lua_State* L, Universe& universe, std::string name)
     , mathRandomState(entropy.next64())
     , startedAt(universe.clock.now())
 {
+    defersSignals = universe.settings.defersSignals;
     orderSalt = static_cast<uint64_t>(universe.chaos.vary(universe.choices.next(this->name), "order", 1000));
 }
 

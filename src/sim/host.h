@@ -49,6 +49,8 @@ public:
 
     Object& game();
     virtual Object& service(std::string_view className);
+    /// As `GetService` does, for the name at index 2.
+    int pushService(lua_State* L);
     Object& make(std::string_view className, std::string_view objectName);
     /// This host's copy of an instance, in its place in the tree. Null when the host cannot see it.
     virtual Object* copyOf(const Instance& source);

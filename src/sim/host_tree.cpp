@@ -29,6 +29,15 @@ Object& Host::service(std::string_view className)
     return *(services[std::string(className)] = &made);
 }
 
+int Host::pushService(lua_State* L)
+{
+    std::string_view className = checkText(L, 2);
+    if (const Class* type = findClass(className); type && !type->isService)
+        raise(L, format("'{}' is not a valid Service name", className));
+    service(className).push(L);
+    return 1;
+}
+
 std::vector<const Instance*> Host::childrenToCopy(Object& parent)
 {
     // A service learns only now what the project puts in it, so a test that uses no modules needs no tree.

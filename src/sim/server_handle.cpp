@@ -173,7 +173,7 @@ int shutDown(lua_State* L)
 std::vector<luaL_Reg> hostMethodsWith(std::initializer_list<luaL_Reg> others)
 {
     std::vector<luaL_Reg> methods = {
-        {"GetService", [](lua_State* L) { return host(L).service(checkText(L, 2)).push(L), 1; }},
+        {"GetService", [](lua_State* L) { return host(L).pushService(L); }},
         {"isAlive", [](lua_State* L) { return lua_pushboolean(L, !host(L).isDead), 1; }},
         {"spawn", spawn},
         {"remote", remote},

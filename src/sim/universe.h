@@ -20,6 +20,7 @@ struct UniverseSettings
     bool updatesReadCache = false;
     /// How long `run` lets other threads go on while its own waits for nothing that the clock knows.
     Ticks patience = 6 * 60 * kMinute;
+    bool defersSignals = false;
     size_t keyLength = 50;
     size_t nameLength = 50;
     size_t valueSize = 4194304;

@@ -29,7 +29,15 @@ TableReader optionsAt(lua_State* L, int index)
         L,
         index,
         "the universe's options",
-        {"clock", "seed", "frameStep", "latency", "messagingLatency", "dataStoreCache", "limits", "patience"}
+        {"clock",
+         "seed",
+         "frameStep",
+         "latency",
+         "messagingLatency",
+         "dataStoreCache",
+         "limits",
+         "patience",
+         "signalBehavior"}
     };
 }
 
@@ -59,6 +67,12 @@ void applyOptions(lua_State* L, Universe& universe, const TableReader& options)
     if (std::optional<double> step = options.number("frameStep", kShortestFrameSeconds, kLongestFrameSeconds))
         universe.clock.setFrameStep(toTicks(*step));
 
+    settings.defersSignals = checkOneOf(
+                                 L,
+                                 "there is no signalBehavior",
+                                 options.text("signalBehavior").value_or("Immediate"),
+                                 {"Immediate", "Deferred"}
+                             ) == 1;
     if (options.push("dataStoreCache") == LUA_TBOOLEAN)
         settings.cacheTime = lua_toboolean(L, -1) ? settings.cacheTime : 0;
     else

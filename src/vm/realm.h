@@ -49,6 +49,8 @@ public:
     const uint32_t id;
     /// None of its threads runs again.
     bool isDead = false;
+    /// Signals' handlers wait for the next resumption point, as under Roblox's `SignalBehavior.Deferred`.
+    bool defersSignals = false;
     /// Unless zero, it shuffles what Roblox runs in no stated order.
     uint64_t orderSalt = 0;
 };

@@ -65,6 +65,14 @@ int time(lua_State* L)
 
 int date(lua_State* L)
 {
+    // Local time is UTC on Roblox's servers, and a seed must not depend on where it runs.
+    if (std::string pattern = luaL_optstring(L, 1, "%c");
+        !pattern.starts_with('!') && (Realm::of(L) || Machine::of(L).settings.pace == Pace::Sealed))
+    {
+        lua_settop(L, 2);
+        pushText(L, '!' + pattern);
+        lua_replace(L, 1);
+    }
     if (lua_isnoneornil(L, 2))
     {
         lua_settop(L, 1);

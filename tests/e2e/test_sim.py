@@ -56,7 +56,7 @@ def test_data_library_builds_with_rojo(tmp_path):
 @pytest.mark.skipif(IS_SANITIZED, reason="it tests Luau code, and takes minutes here")
 def test_data_library_under_a_share_of_the_full_search(tmp_path):
     verdicts = copy_of(tmp_path, "packages/data").verdicts("tests/chaos.spec.luau", "--seeds", "5000")
-    assert [test["seeds"] for test in verdicts.values()] == [5000]
+    assert [test["seeds"] for test in verdicts.values()] == [5000, 5000]
 
 
 @pytest.mark.parametrize(

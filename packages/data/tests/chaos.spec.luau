@@ -9,7 +9,7 @@ local function grant(changes, receipt)
 	changes:increment({ "bought", receipt.PurchaseId })
 end
 
-Sim.explore("no acknowledged save is lost, and no product is granted twice", { seeds = 300 }, function(universe)
+local function scenario(universe)
 	local random, clock = universe.random, universe.clock
 	local dataOn, acknowledged, receipts, earnings = {}, {}, {}, 0
 
@@ -93,4 +93,9 @@ Sim.explore("no acknowledged save is lost, and no product is granted twice", { s
 	for _, receipt in receipts do
 		expect(receipt.resolved).toBe(true)
 	end
-end)
+end
+
+for _, behavior in { "Immediate", "Deferred" } do
+	local options = { seeds = 200, universe = { signalBehavior = behavior } }
+	Sim.explore(`no acknowledged save is lost, and no product is granted twice ({behavior})`, options, scenario)
+end

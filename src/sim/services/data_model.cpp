@@ -15,8 +15,7 @@ constexpr size_t kMaxJsonBytes = size_t{256} << 20;
 
 int getService(lua_State* L)
 {
-    Object::self(L, "DataModel").host.service(checkText(L, 2)).push(L);
-    return 1;
+    return Object::self(L, "DataModel").host.pushService(L);
 }
 
 int bindToClose(lua_State* L)

@@ -133,7 +133,10 @@ Address addressAt(lua_State* L, Universe& universe, int optionsIndex)
 
 StoreHandle& StoreHandle::self(lua_State* L, std::string_view className)
 {
-    return Object::self(L, className).state.get<StoreHandle>();
+    auto& handle = Object::self(L, className).state.get<StoreHandle>();
+    if (!handle.store)
+        raiseMissingColon(L);
+    return handle;
 }
 
 Result<std::string> StoreHandle::keyAt(lua_State* L, int index) const

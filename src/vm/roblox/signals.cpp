@@ -149,6 +149,7 @@ void Signal::disconnect(lua_State* L, uint64_t id)
 size_t Signal::disconnectAll(lua_State* L)
 {
     size_t waiting = 0;
+    clearedBefore = nextId;
     for (const Listener& listener : std::exchange(listeners, {}))
     {
         waiting +=
@@ -205,6 +206,37 @@ void Signal::call(lua_State* L, const Listener& listener, int argumentCount, boo
     lua_settop(L, top);
 }
 
+void Signal::callLater(lua_State* L, Listener listener, int argumentCount, bool copiesTables)
+{
+    // Its upvalues are the signal, the connection's id, and whether that connection was for one call only.
+    auto callIfStillWanted = [](lua_State* thread)
+    {
+        const auto& signal = *static_cast<Signal*>(lua_tolightuserdata(thread, lua_upvalueindex(1)));
+        auto id = static_cast<uint64_t>(lua_tonumber(thread, lua_upvalueindex(2)));
+        bool isWanted =
+            signal.isConnected(id) || id < signal.clearedBefore || lua_toboolean(thread, lua_upvalueindex(3));
+        return isWanted ? lua_callyieldable(thread, lua_gettop(thread) - 1, 0) : 0;
+    };
+
+    int top = lua_gettop(L);
+    if (lua_getref(L, listener.ref) == LUA_TFUNCTION)
+    {
+        lua_State* thread = lua_newthread(L);
+        listener.owner.giveTo(thread);
+        lua_insert(L, -2);
+        lua_pushlightuserdata(thread, this);
+        lua_pushnumber(thread, static_cast<double>(listener.id));
+        lua_pushboolean(thread, listener.isOnce);
+        lua_pushcclosurek(thread, callIfStillWanted, "handler", 3, [](lua_State* /*L*/, int /*status*/) { return 0; });
+    }
+    for (int argument = top - argumentCount + 1; argument <= top; ++argument)
+        copiesTables ? pushTransferCopy(L, argument) : lua_pushvalue(L, argument);
+    Machine::of(L).scheduler.defer(L, top + 1);
+    lua_settop(L, top);
+    if (listener.isOnce)
+        disconnect(L, listener.id);
+}
+
 void Signal::fire(lua_State* L, int argumentCount, bool copiesTables)
 {
     lua_rawcheckstack(L, argumentCount + 3);
@@ -215,7 +247,11 @@ void Signal::fire(lua_State* L, int argumentCount, bool copiesTables)
              next = from(id))
         {
             id = next->id + 1;
-            call(L, *next, argumentCount, copiesTables);
+            // A frame is a resumption point itself.
+            if (realm && realm->defersSignals && !reusesThreads)
+                callLater(L, *next, argumentCount, copiesTables);
+            else
+                call(L, *next, argumentCount, copiesTables);
         }
     };
 

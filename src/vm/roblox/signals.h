@@ -48,6 +48,7 @@ private:
     [[nodiscard]] std::vector<Listener>::const_iterator from(uint64_t id) const;
 
     void call(lua_State* L, const Listener& listener, int argumentCount, bool copiesTables);
+    void callLater(lua_State* L, Listener listener, int argumentCount, bool copiesTables);
     lua_State* threadForHandler(lua_State* L);
 
     lua_State* spareThread = nullptr;
@@ -55,6 +56,8 @@ private:
     /// By rising id.
     std::vector<Listener> listeners;
     uint64_t nextId = 0;
+    /// Disconnecting discards a deferred call, and destroying the instance does not.
+    uint64_t clearedBefore = 0;
     int userdataRef = LUA_NOREF;
 };
 
