@@ -73,7 +73,7 @@ def rojo_tree(count: int) -> Files:
 
 
 def many_files(count: int) -> Files:
-    spec = f'{HEAD}it("a", function() expect(require("./mN")(1)).toBe(2) end)'
+    spec = f'{HEAD}local add = require("./mN") it("a", function() expect(add(1)).toBe(2) end)'
     files = {f"f{n // 50}/m{n}.luau": "return function(x)\n\treturn x + 1\nend\n" for n in range(count)}
     return files | {f"f{n // 50}/m{n}.spec.luau": spec.replace("mN", f"m{n}") for n in range(count)}
 

@@ -43,19 +43,38 @@ public:
     }
 };
 
+/// Declaring every flag takes a tenth of a small run, so at first only those that the arguments may mean are.
+struct Parser
+{
+    CLI::App app{"", "mohs"};
+    /// Null for all flags.
+    const Strings* arguments = nullptr;
+
+    [[nodiscard]] bool mayNeed(std::string_view names) const
+    {
+        auto mayMean = [&](std::string_view argument)
+        {
+            return argument.starts_with("--") ? argument.starts_with(names.substr(names.find("--")))
+                                              : argument.starts_with('-') && contains(argument, names.substr(1, 1));
+        };
+        return !arguments || std::ranges::any_of(*arguments, mayMean);
+    }
+};
+
 /// Declares flags under a heading of the help.
 class Flags
 {
 public:
-    Flags(CLI::App& app, std::string group)
-        : app(app)
+    Flags(Parser& parser, std::string group)
+        : parser(parser)
         , group(std::move(group))
     {
     }
 
     void toggle(const std::string& names, bool& target, const std::string& help)
     {
-        app.add_flag_callback(names, [&target] { target = true; }, help)->group(group);
+        if (parser.mayNeed(names))
+            parser.app.add_flag_callback(names, [&target] { target = true; }, help)->group(group);
     }
 
     /// `read` returns what is wrong with the value, as a phrase that follows the flag's name.
@@ -66,13 +85,15 @@ public:
         std::function<Result<>(const std::string&)> read
     )
     {
+        if (!parser.mayNeed(names))
+            return;
         CLI::callback_t callback = [names, read = std::move(read)](const CLI::results_t& values)
         {
             if (Result<> accepted = read(values.back()); !accepted)
                 throw CLI::ValidationError(format("{} {}", names.substr(names.find("--")), accepted.error().message));
             return true;
         };
-        app.add_option(names, callback, help)->type_name(kind)->group(group)->take_last();
+        parser.app.add_option(names, callback, help)->type_name(kind)->group(group)->take_last();
     }
 
     void text(
@@ -105,7 +126,7 @@ public:
     }
 
 private:
-    CLI::App& app;
+    Parser& parser;
     std::string group;
 };
 
@@ -151,9 +172,9 @@ struct Shorthands
     std::optional<Shell> completions;
 };
 
-void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
+void declareFlags(Parser& parser, Options& options, Shorthands& shorthands)
 {
-    Flags select(app, "Selecting");
+    Flags select(parser, "Selecting");
     select.text("-t,--filter", "TEXT", options.filter, "Only tests whose full name holds TEXT");
     select.text(
         "--changed", "REF", options.changed, "Only specs that the changes since the merge base with REF could break"
@@ -169,7 +190,7 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     select.toggle("--allow-focused", options.allowFocused, "Let .only narrow the whole run and pass");
     select.toggle("--forbid-only", options.forbidOnly, "Fail on .only, whatever else allows it");
 
-    Flags run(app, "Running");
+    Flags run(parser, "Running");
     run.toggle("-w,--watch", options.watch, "Run again what each save affects");
     run.toggle("-u,--update", options.update, "Rewrite snapshots that differ, and remove obsolete ones");
     run.toggle("--shuffle", options.shuffle, "Run the tests in a random order");
@@ -193,14 +214,14 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     run.toggle("--skip-engine-tests", options.skipEngineTests, "Skip the tests that need the Roblox engine");
     run.toggle("--allow-stray-errors", options.allowStrayErrors, "Make an error on a spawned thread a warning");
 
-    Flags report(app, "Reporting");
+    Flags report(parser, "Reporting");
     report.choice<ReporterKind>("--reporter", options.reporter, "The report's format");
     report.toggle("--json", shorthands.json, "Short for --reporter json");
     report.text("-o,--output", "FILE", options.output, "Write the report to FILE, and a readable one to stderr");
     report.toggle("-v,--verbose", options.verbose, "Show every test and its output");
     report.toggle("--no-color", options.noColor, "Plain text, as NO_COLOR also asks");
 
-    Flags bench(app, "Benchmarks");
+    Flags bench(parser, "Benchmarks");
     bench.text("--save-baseline", "NAME", options.saveBaseline, "Keep these timings as NAME");
     bench.text("--baseline", "NAME", options.baseline, "Compare with the timings kept as NAME");
     bench.text("--compare", "REF", options.compare, "Time the git revision REF in turns with the working tree");
@@ -215,14 +236,14 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     bench.text("--html", "FILE", options.html, "Also write a page with plots");
     bench.toggle("--profile", options.profile, "Write a flame graph and a speedscope file; for tests too");
 
-    Flags cloud(app, "Roblox places");
+    Flags cloud(parser, "Roblox places");
     cloud.text("--place", "NAME", options.place, "Use [places.NAME]");
     cloud.text("--environment", "NAME", options.environment, "Use the places of [environments.NAME]");
     cloud.count("--place-version", options.placeVersion, INT32_MAX, "Run on this saved version; also --version N");
     cloud.toggle("--published", options.published, "Run on the newest version, with --isolation run");
     cloud.text("--runner", "PATH", options.runner, "Ignored: the runner travels with each task");
 
-    Flags coverage(app, "Coverage");
+    Flags coverage(parser, "Coverage");
     coverage.toggle("--coverage", options.coverage, "Measure lines and functions");
     coverage.value(
         "--min",
@@ -235,10 +256,10 @@ void declareFlags(CLI::App& app, Options& options, Shorthands& shorthands)
     coverage.text("--coverage-output", "FILE", options.coverageOutput, "Where an lcov or html report goes");
 
     // Lest's init asks questions, and ours has none.
-    Flags(app, "").toggle("-y,--yes", shorthands.yes, "");
-    app.set_help_flag("-h,--help", "Show this help")->group("Other");
-    Flags(app, "Other").toggle("-V,--version", shorthands.version, "Show the version of Mohs");
-    Flags(app, "Other")
+    Flags(parser, "").toggle("-y,--yes", shorthands.yes, "");
+    parser.app.set_help_flag("-h,--help", "Show this help")->group("Other");
+    Flags(parser, "Other").toggle("-V,--version", shorthands.version, "Show the version of Mohs");
+    Flags(parser, "Other")
         .choice<Shell>("--completions", shorthands.completions, "Print the script that completes flags in");
 }
 
@@ -302,18 +323,17 @@ Strings reversedArguments(Strings arguments)
     return arguments;
 }
 
-} // namespace
-
-Result<Options> parseOptions(Strings arguments)
+Result<Options> parseWith(const Strings& reversed, bool declaresAll)
 {
     Options options;
     Shorthands shorthands;
-    CLI::App app("", "mohs");
+    Parser parser{.arguments = declaresAll ? nullptr : &reversed};
+    CLI::App& app = parser.app;
     app.allow_extras();
-    declareFlags(app, options, shorthands);
+    declareFlags(parser, options, shorthands);
     try
     {
-        app.parse(reversedArguments(std::move(arguments)));
+        app.parse(Strings(reversed));
     }
     catch (const CLI::CallForHelp&)
     {
@@ -335,6 +355,16 @@ Result<Options> parseOptions(Strings arguments)
         options.reporter = ReporterKind::Json;
     MOHS_CHECK(checkCombination(options));
     return options;
+}
+
+} // namespace
+
+Result<Options> parseOptions(Strings arguments)
+{
+    // Help, completions and the hint for a mistyped flag need them all.
+    Strings reversed = reversedArguments(std::move(arguments));
+    Result<Options> options = parseWith(reversed, false);
+    return options && options->command != Command::Print ? options : parseWith(reversed, true);
 }
 
 } // namespace mohs

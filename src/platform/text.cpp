@@ -31,9 +31,16 @@ Character decode(std::string_view text)
     return character;
 }
 
+bool isPlainAscii(char byte)
+{
+    return byte >= ' ' && byte < '\x7F';
+}
+
 /// Removes one character from the front of `text` and returns its width.
 size_t takeCharacter(std::string_view& text)
 {
+    if (isPlainAscii(text[0]))
+        return text.remove_prefix(1), 1;
     Character character = decode(text);
     text.remove_prefix(std::max<size_t>(character.length, 1));
     return character.length ? static_cast<size_t>(utf8proc_charwidth(character.codepoint)) : 1;
@@ -211,9 +218,9 @@ std::string_view fitWidth(std::string_view text, size_t columns)
 
 std::string printable(std::string_view text)
 {
-    std::string out;
-    out.reserve(text.size());
-    while (!text.empty())
+    auto plain = static_cast<size_t>(std::ranges::find_if_not(text, isPlainAscii) - text.begin());
+    std::string out(text.substr(0, plain));
+    for (text.remove_prefix(plain); !text.empty();)
     {
         auto byte = static_cast<unsigned char>(text[0]);
         Character character = byte < 0x80 ? Character{byte, 1} : decode(text);

@@ -1,10 +1,13 @@
 #include "vm/ticker.h"
 
+#include "platform/system.h"
+
 #include <lua.h>
 
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace mohs
@@ -19,7 +22,8 @@ struct Clockwork
     std::condition_variable wake;
     std::vector<const Ticker*> tickers;
 
-    Clockwork() { std::thread(&Clockwork::run, this).detach(); }
+    const double madeAt = monotonicSeconds();
+    bool isRunning = false;
 
     [[noreturn]] void run()
     {
@@ -36,9 +40,23 @@ struct Clockwork
 
 Clockwork& clockwork()
 {
-    // Never destroyed: waiting for the thread to end would take a tenth of a small run.
+    // Never destroyed, since its thread never ends.
     static auto* instance = new Clockwork();
     return *instance;
+}
+
+/// Starting and ending the thread would take a tenth of a small run. Until a first tick is due, each VM looks at the
+/// clock itself now and then.
+void startWhenDue(lua_State* L, int /*gc*/)
+{
+    constexpr unsigned kSafepointsPerLook = 8;
+    thread_local unsigned safepoints = 0;
+    if (++safepoints % kSafepointsPerLook != 0 || monotonicSeconds() - clockwork().madeAt < 0.001)
+        return;
+    std::scoped_lock lock(clockwork().mutex);
+    Ticker::setInterrupt(L, nullptr);
+    if (!std::exchange(clockwork().isRunning, true))
+        std::thread(&Clockwork::run, &clockwork()).detach();
 }
 
 } // namespace
@@ -50,6 +68,8 @@ Ticker::Ticker(lua_State* L, Interrupt interrupt)
     std::scoped_lock lock(clockwork().mutex);
     clockwork().tickers.push_back(this);
     clockwork().wake.notify_one();
+    if (!clockwork().isRunning)
+        setInterrupt(state, startWhenDue);
 }
 
 Ticker::~Ticker()
