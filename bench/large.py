@@ -55,7 +55,8 @@ def failures(count: int) -> Files:
 
 def diff(step: int) -> Callable[[int], Files]:
     def files(count: int) -> Files:
-        fill = f"local a, b = {{}}, {{}} for n = 1, {count} do a[`k{{n}}`] = n b[`k{{n}}`] = n % {step} == 0 and -n or n end"
+        entry = f"a[`k{{n}}`] = n b[`k{{n}}`] = n % {step} == 0 and -n or n"
+        fill = f"local a, b = {{}}, {{}} for n = 1, {count} do {entry} end"
         return {"a.spec.luau": f'{HEAD}it("diff", function() {fill} expect(a).toEqual(b) end)'}
 
     return files

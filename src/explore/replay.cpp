@@ -31,7 +31,7 @@ std::string jsonText(std::string_view text)
 
 Result<Replay> Replay::parse(std::string_view text)
 {
-    MOHS_TRY(Json json, parseJson(text));
+    MOHS_TRY(Json json, parseRelaxedJson(std::string(text)));
     if (json["mohsReplay"].integer() > kFormat)
         return fail("a newer Mohs wrote it");
     std::optional<int64_t> seed = positiveWhole(json["seed"], 0x1p53);

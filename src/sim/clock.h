@@ -10,6 +10,7 @@ using Ticks = int64_t;
 constexpr Ticks kSecond = 3600000;
 constexpr Ticks kMillisecond = kSecond / 1000;
 constexpr Ticks kMinute = 60 * kSecond;
+constexpr Ticks kHour = 60 * kMinute;
 /// Some 3,000 years. Nothing that is due then ever runs, and sums of a few do not overflow.
 constexpr Ticks kNever = 100000000000 * kSecond;
 

@@ -46,14 +46,14 @@ int readField(lua_State* L)
 int writeField(lua_State* L)
 {
     const Class& type = classOfSelf(L);
-    std::string_view name = checkText(L, 2);
+    const char* name = luaL_checkstring(L, 2);
     if (std::ranges::find(type.settable, name, &Json::Object::value_type::first) == type.settable.end())
         raise(L, format("{}.{} cannot be set", type.name, name));
     lua_getmetatable(L, 1);
-    lua_rawgetfield(L, -1, name.data());
+    lua_rawgetfield(L, -1, name);
     luaL_checktype(L, 3, lua_type(L, -1));
     lua_pushvalue(L, 3);
-    lua_rawsetfield(L, -3, name.data());
+    lua_rawsetfield(L, -3, name);
     return 0;
 }
 

@@ -19,7 +19,7 @@ struct UniverseSettings
     /// UpdateAsync first gives its callback the cached value.
     bool updatesReadCache = false;
     /// How long `run` lets other threads go on while its own waits for nothing that the clock knows.
-    Ticks patience = 6 * 60 * kMinute;
+    Ticks patience = 6 * kHour;
     bool defersSignals = false;
     size_t keyLength = 50;
     size_t nameLength = 50;

@@ -150,3 +150,14 @@ def test_studio_that_stops_early_is_not_green_and_ci_is_refused(project):
     write_styles(project)
     assert "studio backend ended" in project.run("--backend", "studio", code=2, env={"STUDIO_QUIRK": "crashes"}).stderr
     assert "under CI" in project.run("--backend", "studio", code=2, env={"CI": "1"}).stderr
+
+
+def test_names_paths_and_output_stay_text_in_a_bundle(project):
+    hostile = "]]]=]\"'`{error()}` \\ %1 --[[ \t|~"
+    literal = json.dumps(hostile)
+    project.write(
+        f"{hostile.replace(chr(92), '')}.spec.luau",
+        f'$HEAD it({literal}, function() print({literal}) end) it("other", error)',
+    )
+    native, bundled = (project.verdicts("--backend", backend, "-t", hostile)[hostile] for backend in ("native", "lune"))
+    assert (bundled["file"], bundled["output"]) == (native["file"], hostile + "\n")

@@ -71,12 +71,18 @@ def test_completions(tmp_path):
         (tmp_path / shell).write_text(run(BINARY, "--completions", shell))
 
     def in_bash(word, before):
-        return run("bash", "-c", f'source bash; _mohs mohs "{word}" "{before}"; echo "${{COMPREPLY[*]}}"', cwd=tmp_path)
+        return run(
+            "bash", "-c", f'source ./bash; _mohs mohs "{word}" "{before}"; echo "${{COMPREPLY[*]}}"', cwd=tmp_path
+        )
 
     assert in_bash("--see", "mohs") == "--seed --seeds\n"
     assert in_bash("j", "--reporter") == "json junit\n"
     fish = run(
-        "fish", "--no-config", "-c", "source fish; complete -C 'mohs --backend lu'; complete -C 'mohs be'", cwd=tmp_path
+        "fish",
+        "--no-config",
+        "-c",
+        "source ./fish; complete -C 'mohs --backend lu'; complete -C 'mohs be'",
+        cwd=tmp_path,
     )
     assert [line.split("\t")[0] for line in fish.splitlines()] == ["lune", "lute", "bench"]
     zsh = run("zsh", "-fc", '_arguments() { print -l -- "$@" }; source ./zsh', cwd=tmp_path)

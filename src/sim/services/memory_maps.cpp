@@ -81,7 +81,7 @@ std::shared_ptr<Call> beginCall(lua_State* L, const MemoryHandle& handle, const 
             return;
         if (lua_isnil(running, -1))
             return handle.erase(served, running, served.target.key);
-        Ticks life = old.revision ? old.expiresAt - handle.now() : 24 * (60 * kMinute);
+        Ticks life = old.revision ? old.expiresAt - handle.now() : 24 * kHour;
         auto put = [&](std::string value)
         {
             return handle.put(
