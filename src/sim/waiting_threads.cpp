@@ -50,6 +50,8 @@ std::string describeWaitingThreads(lua_State* L, const Universe& universe, lua_S
     std::string text = format("\nAt {} s of virtual time:", toSeconds(universe.clock.now()));
     if (first)
         text += "\n  " + describe(first);
+    else if (places.empty())
+        text += " no other thread waits";
     size_t shown = 0;
     for (const auto& [place, count] : places)
         if (++shown <= kMaxPlaces)
