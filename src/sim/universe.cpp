@@ -138,7 +138,8 @@ void Universe::raiseEnding(lua_State* L, Ending ending, lua_State* watched)
 
 bool Universe::passToDriver(lua_State* thread, std::string trace)
 {
-    if (!hasDriver || errorRef != LUA_NOREF)
+    // The error that unwinds a stopped test is ours, and raising it would end a thread whose wait is to be reported.
+    if (!hasDriver || errorRef != LUA_NOREF || simulator.machine.guard.hasStopped())
         return false;
     // An error that is nil would have no reference.
     if (lua_isnil(thread, -1))

@@ -85,7 +85,8 @@ public:
     Ending drive(lua_State* L, const Goal& goal);
     /// Raises why a drive that ended so did not reach its goal.
     [[noreturn]] void raiseEnding(lua_State* L, Ending ending, lua_State* watched);
-    /// Has the driver raise the error on top of the thread's stack. False when there is no driver.
+    /// Has the driver raise the error on top of the thread's stack. False when there is no driver, or the test is being
+    /// stopped.
     bool passToDriver(lua_State* thread, std::string trace);
 
     /// The function is on top of the stack.
