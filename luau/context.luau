@@ -54,4 +54,13 @@ function context.cleanup(callback: () -> ...any)
 	end
 end
 
+-- Runs `undo` when the case ends, or with `lasts`, when the file does.
+function context.undoLater(undo: types.Callback, lasts: boolean?)
+	if lasts then
+		table.insert((context.session :: types.Session).root.cleanups, undo)
+	else
+		context.cleanup(undo)
+	end
+end
+
 return context

@@ -28,11 +28,7 @@ function modules.mock(target: any, factory: () -> any, lasts: boolean?)
 	local function undo()
 		host.mockModule(handle, nil)
 	end
-	if lasts then
-		table.insert(session().root.cleanups, undo)
-	else
-		context.cleanup(undo)
-	end
+	context.undoLater(undo, lasts)
 end
 
 function modules.unmock(target: any)

@@ -139,11 +139,7 @@ function timers.useFakeTimers(lasts: boolean?)
 		frameMs = 0
 		timers.useRealTimers()
 	end
-	if lasts then
-		table.insert((context.session :: types.Session).root.cleanups, restore)
-	else
-		context.cleanup(restore)
-	end
+	context.undoLater(restore, lasts)
 end
 
 function timers.advanceTimersByTime(milliseconds: number)

@@ -12,9 +12,7 @@ namespace mohs
 
 const Instance* Instance::find(std::string_view childName) const
 {
-    auto child = std::ranges::lower_bound(
-        children, childName, {}, [](const Instance* other) { return std::string_view(other->name); }
-    );
+    auto child = std::ranges::lower_bound(children, childName, {}, &Instance::name);
     return child != children.end() && (*child)->name == childName ? *child : nullptr;
 }
 

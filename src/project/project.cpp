@@ -38,10 +38,8 @@ Result<std::unique_ptr<Project>> Project::open(
         MOHS_TRY(project->config, parseConfig(*text, name));
         project->configFile = file;
     }
-    bool isHexagon =
-        project->tree.isFile(project->absolute("tessera.config.ts")) || project->dependsOn("@hautajoki/hexagon");
-    project->layout = project->config.layout.value_or(isHexagon ? Layout::Hexagon : Layout::Standard);
-    project->globals = project->config.globals.value_or(project->detectGlobals());
+    project->layout = project->config.layout ? *project->config.layout : project->detectLayout();
+    project->globals = project->config.globals ? *project->config.globals : project->detectGlobals();
     return project;
 }
 
@@ -49,8 +47,15 @@ bool Project::dependsOn(std::string_view package)
 {
     if (!tree.isFile(absolute("package.json")))
         return false;
-    Json manifest = readTextFile(absolute("package.json")).and_then(parseJson).value_or(Json());
-    return !manifest["dependencies"][package].isNull() || !manifest["devDependencies"][package].isNull();
+    if (!manifest)
+        manifest = readTextFile(absolute("package.json")).and_then(parseJson).value_or(Json());
+    return !(*manifest)["dependencies"][package].isNull() || !(*manifest)["devDependencies"][package].isNull();
+}
+
+Layout Project::detectLayout()
+{
+    bool isHexagon = tree.isFile(absolute("tessera.config.ts")) || dependsOn("@hautajoki/hexagon");
+    return isHexagon ? Layout::Hexagon : Layout::Standard;
 }
 
 Globals Project::detectGlobals()

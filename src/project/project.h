@@ -58,8 +58,11 @@ public:
 
 private:
     bool dependsOn(std::string_view package);
+    Layout detectLayout();
     Globals detectGlobals();
 
+    /// `package.json`, once it has been read.
+    std::optional<Json> manifest;
     StringMap<std::string> dotEnv;
     std::mutex serversPlaceMutex;
     std::unique_ptr<Place> serversPlace;

@@ -102,9 +102,7 @@ const Json& eitherCase(const Json& object, std::string name)
 
 void sortChildren(Instance& instance)
 {
-    std::ranges::stable_sort(
-        instance.children, {}, [](const Instance* child) { return std::string_view(child->name); }
-    );
+    std::ranges::stable_sort(instance.children, {}, &Instance::name);
 }
 
 } // namespace
@@ -132,8 +130,7 @@ Instance& RojoBuilder::make(std::string name, std::string className)
 void RojoBuilder::adopt(Instance& parent, Instance& child)
 {
     child.parent = &parent;
-    auto byName = [](const Instance* other) { return std::string_view(other->name); };
-    parent.children.insert(std::ranges::upper_bound(parent.children, std::string_view(child.name), {}, byName), &child);
+    parent.children.insert(std::ranges::upper_bound(parent.children, child.name, {}, &Instance::name), &child);
 }
 
 Result<Json> RojoBuilder::readJson(const std::string& file) const

@@ -81,7 +81,7 @@ void Call::launch(Serve serve)
 
     first = std::move(serve);
     if (fault.kind == Kind::Throttle)
-        refuse(throttleErrorFor(target.service, target.method));
+        refuseAsThrottled();
     else if (gate)
         std::exchange(gate, {})(shared_from_this());
     else
@@ -144,6 +144,11 @@ void Call::refuse(std::string error)
 {
     noteError(error);
     reply(tl::unexpected(Error{std::move(error)}), nextLeg());
+}
+
+void Call::refuseAsThrottled()
+{
+    refuse(throttleErrorFor(target.service, target.method));
 }
 
 Ticks Call::nextLeg()

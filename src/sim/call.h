@@ -32,6 +32,7 @@ public:
     std::function<void(const std::shared_ptr<Call>&)> gate;
     void proceed();
     void refuse(std::string error);
+    void refuseAsThrottled();
 
     void send(Serve serve, Ticks pause = 0);
 

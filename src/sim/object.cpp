@@ -16,11 +16,6 @@ bool has(const std::vector<std::string_view>& names, std::string_view name)
     return std::ranges::find(names, name) != names.end();
 }
 
-std::string_view nameView(const Instance* instance)
-{
-    return instance->name;
-}
-
 } // namespace
 
 Object::Object(Host& host, std::string_view className, std::string_view name)
@@ -155,7 +150,7 @@ void Object::leaveParent()
 {
     if (Object* old = parentObject())
     {
-        auto sameName = std::ranges::equal_range(old->children, std::string_view(name), {}, nameView);
+        auto sameName = std::ranges::equal_range(old->children, name, {}, &Instance::name);
         old->children.erase(std::ranges::find(sameName, this));
     }
     parent = nullptr;

@@ -21,13 +21,6 @@ Box* boxAt(lua_State* L, int index)
     return static_cast<Box*>(lua_touserdatatagged(L, index, RecordTag));
 }
 
-const Class& classOfSelf(lua_State* L)
-{
-    if (!boxAt(L, 1))
-        raiseMissingColon(L);
-    return *boxAt(L, 1)->type;
-}
-
 int readField(lua_State* L)
 {
     std::string_view name = checkText(L, 2);
@@ -40,12 +33,12 @@ int readField(lua_State* L)
     lua_getmetatable(L, 1);
     for (int at = 0; (at = lua_rawiter(L, -1, at)) >= 0; lua_pop(L, 2))
         names.emplace_back(checkText(L, -2));
-    raise(L, format("{} is not a valid member of {}.{}", name, classOfSelf(L).name, suggestion(name, names)));
+    raise(L, format("{} is not a valid member of {}.{}", name, Record::called(L).type().name, suggestion(name, names)));
 }
 
 int writeField(lua_State* L)
 {
-    const Class& type = classOfSelf(L);
+    const Class& type = Record::called(L).type();
     const char* name = luaL_checkstring(L, 2);
     if (std::ranges::find(type.settable, name, &Json::Object::value_type::first) == type.settable.end())
         raise(L, format("{}.{} cannot be set", type.name, name));
@@ -60,14 +53,15 @@ int writeField(lua_State* L)
 int isA(lua_State* L)
 {
     std::string_view name = checkText(L, 2);
-    lua_pushboolean(L, name == classOfSelf(L).name || name == classOfSelf(L).base || name == "Instance");
+    const Class& type = Record::called(L).type();
+    lua_pushboolean(L, name == type.name || name == type.base || name == "Instance");
     return 1;
 }
 
 int toString(lua_State* L)
 {
     if (!luaL_getmetafield(L, 1, "__text"))
-        pushText(L, classOfSelf(L).name);
+        pushText(L, Record::called(L).type().name);
     return 1;
 }
 
@@ -121,6 +115,18 @@ Record Record::at(lua_State* L, int index, const Class& type)
     if (classAt(L, index) != &type)
         luaL_typeerror(L, index, std::string(type.name).c_str());
     return {L, lua_absindex(L, index)};
+}
+
+Record Record::called(lua_State* L)
+{
+    if (!boxAt(L, 1))
+        raiseMissingColon(L);
+    return {L, 1};
+}
+
+const Class& Record::type() const
+{
+    return *boxAt(L, index)->type;
 }
 
 Record& Record::set(const char* name, const Json& value)

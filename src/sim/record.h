@@ -14,6 +14,8 @@ public:
     Record(lua_State* L, const Class& type, void* self = nullptr);
     /// The one at `index`, which must be of this class.
     static Record at(lua_State* L, int index, const Class& type);
+    /// The one that a method was called on, of any class.
+    static Record called(lua_State* L);
     /// Null for any other value.
     static const Class* classAt(lua_State* L, int index);
 
@@ -31,6 +33,7 @@ public:
     int push(const char* name) const;
     [[nodiscard]] std::string text(const char* name) const;
     [[nodiscard]] bool flag(const char* name) const;
+    [[nodiscard]] const Class& type() const;
     [[nodiscard]] void* self() const;
 
 private:

@@ -54,6 +54,11 @@ Object* Server::findPlayer(int64_t userId) const
     return visit == visits.end() ? nullptr : visit->second.player;
 }
 
+bool Server::isVisiting(const Object& player) const
+{
+    return findPlayer(userIdOf(player)) == &player;
+}
+
 Object* Server::join(lua_State* L, int64_t userId, std::string_view playerName)
 {
     if (isDead || isClosing)
@@ -105,7 +110,8 @@ Client& Server::clientOf(lua_State* L, Object& player)
 
 void Server::bindToClose(lua_State* L)
 {
-    closeCallbacks.push_back(lua_ref(L, -1));
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    closeCallbacks.push_back(lua_ref(L, 2));
 }
 
 void Server::shutDown(lua_State* L, std::string_view reason)

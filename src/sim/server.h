@@ -30,10 +30,12 @@ public:
     /// `reason` is an item of `Enum.PlayerExitReason`.
     void leave(lua_State* L, int64_t userId, std::string_view reason);
     [[nodiscard]] Object* findPlayer(int64_t userId) const;
+    /// False once this visit has ended, even if the user has come back.
+    [[nodiscard]] bool isVisiting(const Object& player) const;
     /// The player must be here.
     Client& clientOf(lua_State* L, Object& player);
 
-    /// The function is on top of the stack.
+    /// Takes the function at index 2.
     void bindToClose(lua_State* L);
     /// `reason` is an item of `Enum.CloseReason`.
     void shutDown(lua_State* L, std::string_view reason);

@@ -187,9 +187,7 @@ const Class& serverClass()
     static const Class kClass{
         .name = "Server",
         .methods = hostMethodsWith(
-            {{"BindToClose",
-              [](lua_State* L)
-              { return luaL_checktype(L, 2, LUA_TFUNCTION), lua_settop(L, 2), server(L).bindToClose(L), 0; }},
+            {{"BindToClose", [](lua_State* L) { return server(L).bindToClose(L), 0; }},
              {"inject", [](lua_State* L) { return luaL_checktype(L, 2, LUA_TTABLE), server(L).faults.add(L, 2), 0; }},
              {"clearFaults", [](lua_State* L) { return server(L).faults.clear(), 0; }},
              {"setBudget", changeBudget},

@@ -35,11 +35,12 @@ export type Context = {
 local Profile = setmetatable({}, Document)
 Profile.__index = Profile
 
+local function lost(self: any): Result
+	return result.fail("lost", `another server has taken {self.key}`)
+end
+
 local function refusal(self: any): Result
-	if self.state == "lost" then
-		return result.fail("lost", `another server has taken {self.key}`)
-	end
-	return result.fail("closed", `{self.key} is {self.state}`)
+	return if self.state == "lost" then lost(self) else result.fail("closed", `{self.key} is {self.state}`)
 end
 
 function Profile.commit(self: any, data: any): Result
@@ -67,7 +68,7 @@ local function write(self: any, isLast: boolean): Result
 		end
 		return stored
 	end)
-	return if outcome.ok and isLost then result.fail("lost", `another server has taken {self.key}`) else outcome
+	return if outcome.ok and isLost then lost(self) else outcome
 end
 
 -- One write at a time, or an older one could land last.

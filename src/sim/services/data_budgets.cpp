@@ -58,7 +58,7 @@ public:
             return pay(server, request);
         // A budget that never refills would keep the call waiting for ever.
         if (wait == kNever || queues[queue].size() == kQueueLength)
-            return request.call->refuse(throttleErrorFor(request.call->target.service, request.call->target.method));
+            return request.call->refuseAsThrottled();
         request.call->note("waits for budget");
         queues[queue].push_back(std::move(request));
         drainAfter(server, wait);
@@ -142,7 +142,7 @@ private:
                 if (wait == 0)
                     pay(server, request);
                 else if (wait == kNever)
-                    request.call->refuse(throttleErrorFor(request.call->target.service, request.call->target.method));
+                    request.call->refuseAsThrottled();
                 else
                 {
                     queue.push_back(std::move(request));

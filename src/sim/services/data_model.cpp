@@ -20,10 +20,7 @@ int getService(lua_State* L)
 
 int bindToClose(lua_State* L)
 {
-    Server& server = Server::ofSelf(L, "DataModel");
-    luaL_checktype(L, 2, LUA_TFUNCTION);
-    lua_settop(L, 2);
-    server.bindToClose(L);
+    Server::ofSelf(L, "DataModel").bindToClose(L);
     return 0;
 }
 

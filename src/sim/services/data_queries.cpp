@@ -188,10 +188,10 @@ Result<int64_t> boundAt(lua_State* L, int index, std::string_view name, int64_t 
 {
     if (lua_isnoneornil(L, index))
         return none;
-    double bound = lua_tonumber(L, index);
-    if (lua_type(L, index) != LUA_TNUMBER || bound != std::floor(bound) || std::abs(bound) >= 0x1p63)
+    std::optional<int64_t> bound = orderedValueAt(L, index);
+    if (!bound)
         return fail("106: {} must be an integer.", name);
-    return static_cast<int64_t>(bound);
+    return *bound;
 }
 
 Result<int> getSorted(lua_State* L)

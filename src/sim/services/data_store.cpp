@@ -61,10 +61,7 @@ int getGlobalStore(lua_State* L)
 /// Gives a fresh copy of a table that the record holds as JSON.
 int pushHeldTable(lua_State* L, const char* field)
 {
-    const Class* type = Record::classAt(L, 1);
-    if (!type)
-        raiseMissingColon(L);
-    std::string json = Record::at(L, 1, *type).text(field);
+    std::string json = Record::called(L).text(field);
     pushStored(L, json.empty() ? "[]" : json);
     return 1;
 }
@@ -76,13 +73,11 @@ int getMetadata(lua_State* L)
 
 Result<int> setMetadata(lua_State* L)
 {
-    const Class* type = Record::classAt(L, 1);
-    if (!type)
-        raiseMissingColon(L);
+    Record options = Record::called(L);
     Result<std::string> json = encodeValue(L, 2, {.maxBytes = 1 << 20});
     if (!lua_istable(L, 2) || !json)
         return fail("513: Attribute metadata format is invalid.");
-    Record::at(L, 1, *type).set("__metadata", *json);
+    options.set("__metadata", *json);
     return 0;
 }
 
@@ -181,17 +176,25 @@ int pushVersion(lua_State* L, const VersionPointer& version, bool isOrdered)
     return 2;
 }
 
+std::optional<int64_t> orderedValueAt(lua_State* L, int index)
+{
+    double number = lua_tonumber(L, index);
+    if (lua_type(L, index) != LUA_TNUMBER || number != std::floor(number) || std::abs(number) >= 0x1p63)
+        return std::nullopt;
+    return static_cast<int64_t>(number);
+}
+
 Result<std::string> encodeForStore(lua_State* L, int index, const Universe& universe, bool isOrdered)
 {
     if (isOrdered)
     {
-        double number = lua_tonumber(L, index);
-        if (lua_type(L, index) != LUA_TNUMBER || number != std::floor(number) || std::abs(number) >= 0x1p63)
+        std::optional<int64_t> number = orderedValueAt(L, index);
+        if (!number)
             return fail(
                 "103: Can't allow {} in DataStore. An ordered store holds integers.",
                 lua_isnumber(L, index) ? "this value" : luaL_typename(L, index)
             );
-        return std::to_string(static_cast<int64_t>(number));
+        return std::to_string(*number);
     }
     size_t limit = universe.settings.valueSize;
     Result<std::string> json = encodeValue(L, index, {.maxBytes = limit});

@@ -36,6 +36,9 @@ struct StoreHandle
 /// Pushes a version's value and, unless it is of an ordered store, its DataStoreKeyInfo. Returns how many that is.
 int pushVersion(lua_State* L, const VersionPointer& version, bool isOrdered);
 
+/// Nothing unless it is a number that an ordered store can hold.
+std::optional<int64_t> orderedValueAt(lua_State* L, int index);
+
 /// The value at `index` as a store would keep it, or why it would not.
 Result<std::string> encodeForStore(lua_State* L, int index, const Universe& universe, bool isOrdered);
 

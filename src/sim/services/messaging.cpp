@@ -53,7 +53,7 @@ void holdTo(Call& call, std::function<bool()> isAllowed)
         if (!waiting->universe.settings.limitsRequests || isAllowed())
             waiting->proceed();
         else
-            waiting->refuse(throttleErrorFor(Service::Messaging, waiting->target.method));
+            waiting->refuseAsThrottled();
     };
 }
 

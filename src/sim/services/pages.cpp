@@ -45,10 +45,10 @@ int fetchPage(lua_State* L, Listing& listing, bool isFirst)
 
 Record self(lua_State* L)
 {
-    const Class* type = Record::classAt(L, 1);
-    if (!type || type->base != "Pages")
+    Record pages = Record::called(L);
+    if (pages.type().base != "Pages")
         raiseMissingColon(L);
-    return Record::at(L, 1, *type);
+    return pages;
 }
 
 int getCurrentPage(lua_State* L)

@@ -66,7 +66,7 @@ int kick(lua_State* L)
     Object& player = given.original() ? *given.original() : given;
     Server& server = serverOf(given.host);
     int64_t userId = userIdOf(player);
-    if (server.isDead || server.findPlayer(userId) != &player)
+    if (server.isDead || !server.isVisiting(player))
         return 0;
 
     pushJson(
@@ -80,7 +80,7 @@ int kick(lua_State* L)
     appendToLog(L, server.universe, Log::Kicks);
     auto disconnect = [&server, &player, userId](lua_State* running)
     {
-        if (server.findPlayer(userId) == &player)
+        if (server.isVisiting(player))
             server.leave(running, userId, "CreatorKick");
     };
     server.universe.touch();

@@ -146,7 +146,7 @@ Client* clientAt(lua_State* L, Server& server)
     Object* player = Object::at(L, 2);
     if (!player || player->className != "Player")
         raise(L, "player argument must be a Player object");
-    return server.findPlayer(userIdOf(*player)) == player ? &server.clientOf(L, *player) : nullptr;
+    return server.isVisiting(*player) ? &server.clientOf(L, *player) : nullptr;
 }
 
 int fireServer(lua_State* L)

@@ -55,7 +55,7 @@ int teleport(lua_State* L)
         auto leave = [&host = answered.server, players](lua_State* later)
         {
             for (const Object* player : players)
-                if (host.findPlayer(userIdOf(*player)) == player)
+                if (host.isVisiting(*player))
                     host.leave(later, userIdOf(*player), "Unknown");
         };
         answered.universe.clock.after(answered.universe.settings.latency, &answered.server, leave);

@@ -26,7 +26,6 @@ public:
     size_t disconnectAll(lua_State* L);
 
     [[nodiscard]] bool hasListeners() const { return !listeners.empty(); }
-    [[nodiscard]] size_t listenerCount() const { return listeners.size(); }
 
     /// If set, its handlers run there, and perhaps in another order.
     const Realm* realm = nullptr;
