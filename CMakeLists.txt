@@ -113,6 +113,11 @@ elseif(MINGW)
 endif()
 include(cmake/Install.cmake)
 
+if(MOHS_SANITIZE MATCHES "thread")
+    target_sources(mohs PRIVATE tests/threads/visible_close.cpp)
+    target_link_options(mohs PRIVATE -Wl,--wrap=syscall)
+endif()
+
 if(MOHS_SANITIZE MATCHES "fuzzer")
     add_executable(fuzz tests/fuzz/main.cpp)
     target_link_libraries(fuzz PRIVATE mohs_backends)

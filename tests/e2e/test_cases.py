@@ -19,7 +19,8 @@ CASES = [
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.threads
 def test_case(case):
-    assert check.run_case(BINARY, case) is None
+    problem = check.run_case(BINARY, case)
+    assert problem is None, problem
 
 
 def test_framework_suite():
