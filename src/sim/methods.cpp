@@ -13,7 +13,7 @@ namespace
 using Wording = std::pair<std::string_view, std::string_view>;
 
 /// Libraries match on these.
-constexpr std::array<Wording, 30> kWordings = {{
+constexpr std::array<Wording, 33> kWordings = {{
     {"101", "Key name can't be empty."},
     {"102", "Key name exceeds the 50 character limit."},
     {"103", "Can't allow this value in DataStore."},
@@ -44,6 +44,9 @@ constexpr std::array<Wording, 30> kWordings = {{
     {"RequestThrottled", "Recent requests hit one or more limits."},
     {"TotalRequestsOverLimit", "The experience is over its quota of request units."},
     {"TotalMemoryOverLimit", "The experience is over its quota of memory."},
+    {"DataStructureRequestsOverLimit", "The data structure is over its limit of request units."},
+    {"DataStructureMemoryOverLimit", "The data structure is over its limit of 100 MB."},
+    {"DataStructureItemsOverLimit", "The data structure is over its limit of 1,000,000 items."},
 }};
 
 } // namespace

@@ -93,7 +93,7 @@ void Server::leave(lua_State* L, int64_t userId, std::string_view reason)
 
     announcePlayer(L, *player, "PlayerRemoving", reason);
     if (Client* client = visits[userId].client)
-        client->isDead = true;
+        client->disconnect();
     visits.erase(userId);
     std::erase(players, player);
     player->setParent(L, nullptr);

@@ -73,6 +73,8 @@ private:
 class Client final : public Host
 {
 public:
+    static constexpr std::string_view kPlayerHasLeft = "the player has left the game";
+
     Client(lua_State* L, Universe& universe, Server& server, Object& player);
 
     Object& service(std::string_view className) override;
@@ -80,17 +82,26 @@ public:
     std::vector<const Instance*> childrenToCopy(Object& parent) override;
     [[nodiscard]] bool sees(const Instance& source) const override;
 
-    /// How long something sent now takes. What is sent one way arrives in order.
-    Ticks nextDelay(bool isToServer);
+    /// How long something sent now takes. What is reliable arrives in order, one way.
+    Ticks nextDelay(bool isToServer, bool isReliable = true, Ticks heldFor = 0);
+    /// How long an event fired now is held back, so that those of its kind keep to Roblox's rate.
+    Ticks pace(bool isReliable);
+    /// Ends the visit, and with an error each of the `invokers`.
+    void disconnect();
 
     Server& server;
     /// The server's.
     Object& player;
+    /// The server's threads that wait for this client to answer.
+    std::list<Scheduler::Wakeup> invokers;
 
 private:
     void describeGame(Object& dataModel) override;
 
+    /// By `isToServer`.
     std::array<Ticks, 2> lastArrivals{};
+    /// By `isReliable`: when the events fired so far would all have left at an even rate.
+    std::array<Ticks, 2> pacedUntil{};
 };
 
 /// The host itself, or the server that a client is on.

@@ -278,6 +278,81 @@ T.describe("remotes", function()
 		expect(results).toEqual({ 5, false })
 	end)
 
+	it("fail an invocation of a client that leaves before it answers", function()
+		local remote = a.Instance.new("RemoteFunction", a:GetService("ReplicatedStorage"))
+		local outcomes = {}
+		for userId, thinking in { 0, 60 } do
+			local player, client = a:join(userId), a:client(userId)
+			client:GetService("ReplicatedStorage").RemoteFunction.OnClientInvoke = function()
+				client.task.wait(thinking)
+				return "yes"
+			end
+			a:spawn(function()
+				outcomes[userId] = { pcall(remote.InvokeClient, remote, player) }
+			end)
+		end
+		universe.clock:advance(1)
+		a:leave(1)
+		a:leave(2)
+		universe.clock:advance(0)
+		expect(outcomes).toEqual({ { true, "yes" }, { false, "the player has left the game" } })
+	end)
+
+	it("hold back what a client fires beyond 500 a second", function()
+		local count = 0
+		a:join(1)
+		a:remote("R").OnServerEvent:Connect(function()
+			count += 1
+		end)
+		for _ = 1, 1500 do
+			a:client(1):remote("R"):FireServer()
+		end
+		local counts = {}
+		for second = 1, 3 do
+			universe.clock:advance(if second == 1 then 0.025 else 1)
+			counts[second] = count
+		end
+		expect(counts).toEqual({ 500, 1000, 1500 })
+	end)
+
+	local function unreliablePair(server)
+		local player = server:join(1)
+		local remote = server.Instance.new("UnreliableRemoteEvent", server:GetService("ReplicatedStorage"))
+		return player, remote, server:client(1):GetService("ReplicatedStorage").UnreliableRemoteEvent
+	end
+
+	it("drop an unreliable event that is too large, or that nobody listens for", function()
+		local player, remote, onClient = unreliablePair(a)
+		local got = {}
+		remote:FireClient(player, "unheard")
+		universe.clock:advance(1)
+		onClient.OnClientEvent:Connect(function(label)
+			table.insert(got, label)
+		end)
+		remote:FireClient(player, "fits", string.rep("x", 900))
+		remote:FireClient(player, "long text", string.rep("x", 1000))
+		remote:FireClient(player, "many numbers", table.create(200, 0.5))
+		universe.clock:advance(1)
+		expect(got).toEqual({ "fits" })
+	end)
+
+	it("let unreliable events overtake each other under a seed", function()
+		local seeded = Sim.universe({ seed = 1 })
+		local player, remote, onClient = unreliablePair(seeded:server())
+		local sent, got = {}, {}
+		onClient.OnClientEvent:Connect(function(number)
+			table.insert(got, number)
+		end)
+		for number = 1, 20 do
+			sent[number] = number
+			remote:FireClient(player, number)
+		end
+		seeded.clock:advance(10)
+		expect(got).never.toEqual(sent)
+		table.sort(got)
+		expect(got).toEqual(sent)
+	end)
+
 	it("keep the server's own containers and services from clients", function()
 		a:join(1)
 		a.Instance.new("Folder", a:GetService("ServerStorage"))

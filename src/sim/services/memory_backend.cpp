@@ -7,6 +7,7 @@ namespace
 {
 
 constexpr size_t kMaxItems = 1000000;
+constexpr size_t kMaxStructureBytes = size_t{100} << 20;
 
 } // namespace
 
@@ -30,6 +31,13 @@ const Item& Structure::find(std::string_view key) const
     return found == items.end() ? kAbsent : found->second;
 }
 
+Structure& MemoryBackend::open(Service service, const std::string& name)
+{
+    Structure& structure = structures[{service, name}];
+    structure.isLimited = service != Service::HashMap;
+    return structure;
+}
+
 void MemoryBackend::dropExpired(Ticks now)
 {
     while (!expiries.empty() && expiries.begin()->first.first <= now)
@@ -45,12 +53,15 @@ Result<> MemoryBackend::put(Structure& structure, Item item, size_t quota)
     const Item& old = structure.find(key);
     if (bytes + item.bytes() - old.bytes() > quota && item.bytes() > old.bytes())
         return fail("{}", errorFor("TotalMemoryOverLimit"));
-    if (structure.items.size() == kMaxItems && old.revision == 0)
+    if (structure.isLimited && structure.bytes + item.bytes() - old.bytes() > kMaxStructureBytes)
+        return fail("{}", errorFor("DataStructureMemoryOverLimit"));
+    if (structure.isLimited && structure.items.size() == kMaxItems && old.revision == 0)
         return fail("{}", errorFor("DataStructureItemsOverLimit"));
 
     erase(structure, key);
     item.revision = ++lastRevision;
     bytes += item.bytes();
+    structure.bytes += item.bytes();
     expiries[{item.expiresAt, item.revision}] = {&structure, key};
     structure.order.insert(item.rank);
     structure.items[key] = std::move(item);
@@ -64,6 +75,7 @@ void MemoryBackend::erase(Structure& structure, const std::string& key)
         return;
     const Item& item = found->second;
     bytes -= item.bytes();
+    structure.bytes -= item.bytes();
     expiries.erase({item.expiresAt, item.revision});
     structure.order.erase(item.rank);
     structure.items.erase(found);

@@ -50,6 +50,10 @@ struct Structure
     std::set<Rank> order;
     /// In a queue: the keys that each read has hidden.
     StringMap<Strings> reads;
+    Allowance requestUnits;
+    size_t bytes = 0;
+    /// A hash map is spread over many partitions, and has no limits of its own.
+    bool isLimited = false;
 
     /// An empty one when it is not there.
     [[nodiscard]] const Item& find(std::string_view key) const;
@@ -58,7 +62,7 @@ struct Structure
 class MemoryBackend
 {
 public:
-    Structure& open(Service service, const std::string& name) { return structures[{service, name}]; }
+    Structure& open(Service service, const std::string& name);
 
     void dropExpired(Ticks now);
     /// Fails when the bytes of all items would pass `quota`.

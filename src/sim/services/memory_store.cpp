@@ -12,6 +12,7 @@ namespace
 
 constexpr size_t kMaxValueBytes = size_t{32} * 1024;
 constexpr double kMaxExpirationSeconds = 3888000;
+constexpr double kStructureUnitsPerMinute = 100000;
 
 using Handles = std::map<std::tuple<Service, std::string, Ticks>, Object*>;
 
@@ -56,15 +57,20 @@ Result<> MemoryHandle::admit() const
 {
     const Universe& universe = server->universe;
     backend().dropExpired(now());
-    double perMinute = 1000 + (120 * static_cast<double>(universe.whereabouts.size()));
-    if (universe.settings.limitsRequests && !backend().requestUnits.take(now(), perMinute))
+    if (!universe.settings.limitsRequests)
+        return {};
+    if (!backend().requestUnits.take(now(), 1000 + (120 * static_cast<double>(universe.whereabouts.size()))))
         return fail("{}", errorFor("TotalRequestsOverLimit"));
+    if (structure->isLimited && !structure->requestUnits.take(now(), kStructureUnitsPerMinute))
+        return fail("{}", errorFor("DataStructureRequestsOverLimit"));
     return {};
 }
 
 void MemoryHandle::charge(size_t units) const
 {
-    backend().requestUnits.spend(static_cast<double>(std::max<size_t>(units, 1) - 1));
+    auto beyondFirst = static_cast<double>(std::max<size_t>(units, 1) - 1);
+    backend().requestUnits.spend(beyondFirst);
+    structure->requestUnits.spend(beyondFirst);
 }
 
 Result<> MemoryHandle::put(Call& call, lua_State* L, Item item, Ticks life) const

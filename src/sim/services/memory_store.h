@@ -26,7 +26,7 @@ struct MemoryHandle
         return {service, method, name, std::move(key)};
     }
 
-    /// The first thing that a request does at the service. It costs one unit of the experience's quota.
+    /// The first thing that a request does at the service. It costs one unit of each quota.
     [[nodiscard]] Result<> admit() const;
     /// For a request that turns out to cost `units` in all.
     void charge(size_t units) const;

@@ -13,6 +13,7 @@ namespace
 
 /// How many events wait for a first listener. Later ones are dropped.
 constexpr size_t kMaxQueued = 256;
+constexpr size_t kMaxUnreliableBytes = 1000;
 
 using Delivery = std::function<void(lua_State* L)>;
 
@@ -20,6 +21,19 @@ struct Backlog
 {
     std::deque<Delivery> waiting;
 };
+
+bool isReliable(const Object& remote)
+{
+    return remote.className != "UnreliableRemoteEvent";
+}
+
+/// Roblox does not state its encoding, and compresses buffers, so this errs on the small side.
+size_t leastBytesOf(lua_State* L, int index)
+{
+    if (lua_type(L, index) == LUA_TSTRING)
+        return 1 + static_cast<size_t>(lua_objlen(L, index));
+    return lua_type(L, index) == LUA_TNUMBER ? sizeof(double) : 1;
+}
 
 /// As `receiver` sees it, or null when it cannot.
 const Object* counterpart(const Object& object, Host& receiver)
@@ -30,11 +44,13 @@ const Object* counterpart(const Object& object, Host& receiver)
     return isShared ? receiver.copyOf(object) : nullptr;
 }
 
-/// Replaces the values from `first` up with what arrives of them.
-void transfer(lua_State* L, int first, Host& receiver)
+/// Replaces the values from `first` up with what arrives of them, and returns how many bytes that takes.
+size_t transfer(lua_State* L, int first, Host& receiver)
 {
+    size_t bytes = 0;
     auto pushLeaf = [&](lua_State* running, int index)
     {
+        bytes += leastBytesOf(running, index);
         if (const Object* object = Object::at(running, index))
             pushInstance(running, counterpart(*object, receiver));
         else if (lua_isbuffer(running, index))
@@ -49,21 +65,29 @@ void transfer(lua_State* L, int first, Host& receiver)
         pushTransferCopy(L, index, pushLeaf);
         lua_replace(L, index);
     }
+    return bytes;
 }
 
+struct Packet
+{
+    KeptValues arguments;
+    size_t bytes;
+};
+
 /// Copies the arguments from `first` up for the other side, which on a server gets the player before them.
-KeptValues pack(lua_State* L, int first, Client& client, bool isToServer)
+Packet pack(lua_State* L, int first, Client& client, bool isToServer)
 {
     int top = lua_gettop(L);
     lua_rawcheckstack(L, top + 1);
     if (isToServer)
         client.player.push(L);
+    int firstCopy = lua_gettop(L) + 1;
     for (int index = first; index <= top; ++index)
         lua_pushvalue(L, index);
-    transfer(L, top + 1, isToServer ? static_cast<Host&>(client.server) : client);
-    KeptValues packed = KeptValues::from(L, top + 1);
+    size_t bytes = transfer(L, firstCopy, isToServer ? static_cast<Host&>(client.server) : client);
+    Packet packet{KeptValues::from(L, top + 1), bytes};
     lua_settop(L, top);
-    return packed;
+    return packet;
 }
 
 void runBacklog(Object& remote)
@@ -85,7 +109,7 @@ void receiveEvent(lua_State* L, Object& remote, const KeptValues& arguments)
         arguments.push(L);
         signal.fire(L, arguments.count, true);
     }
-    else if (waiting.size() < kMaxQueued)
+    else if (isReliable(remote) && waiting.size() < kMaxQueued)
     {
         signal.onConnect = [&remote](lua_State* /*L*/) { runBacklog(remote); };
         waiting.emplace_back([&remote, arguments](lua_State* running) { receiveEvent(running, remote, arguments); });
@@ -95,41 +119,46 @@ void receiveEvent(lua_State* L, Object& remote, const KeptValues& arguments)
 }
 
 /// Carries something over the client's connection, which ends when the player leaves.
-void carry(
-    lua_State* L, Object& remote, Client& client, bool isToServer, std::function<void(lua_State*, Object&)> receive
-)
+void carry(lua_State* L, Object& remote, Client& client, std::function<void(lua_State*, Object&)> receive)
 {
+    bool isToServer = !remote.host.asServer();
     Host& receiver = isToServer ? static_cast<Host&>(client.server) : client;
     auto* other = const_cast<Object*>(counterpart(remote, receiver));
     if (!other || client.isDead)
         return;
     client.universe.touch();
     client.universe.note(remote.host, format("remote {}", remote.name), L);
+    bool isPaced = isToServer && remote.className != "RemoteFunction";
     client.universe.clock.after(
-        client.nextDelay(isToServer),
+        client.nextDelay(isToServer, isReliable(remote), isPaced ? client.pace(isReliable(remote)) : 0),
         &client,
         [other, receive = std::move(receive)](lua_State* running) { receive(running, *other); }
     );
 }
 
+bool isLost(lua_State* L, const Object& remote, Client& client, size_t bytes)
+{
+    if (isReliable(remote))
+        return false;
+    Universe& universe = client.universe;
+    if (bytes <= kMaxUnreliableBytes)
+        return universe.chaos.strikes(universe.choices.next(format("{} {}", client.name, remote.name)), Mishap::Drop);
+    if (Moment* moment = universe.note(remote.host, format("remote {}", remote.name), L))
+        moment->detail = format("is dropped: over {} bytes", kMaxUnreliableBytes);
+    return true;
+}
+
 void sendEvent(lua_State* L, Object& remote, Client& client, int first)
 {
-    bool isToServer = !remote.host.asServer();
-    Universe& universe = client.universe;
-    KeptValues arguments = pack(L, first, client, isToServer);
-    bool isLost =
-        remote.className == "UnreliableRemoteEvent" &&
-        universe.chaos.strikes(universe.choices.next(format("{} {}", client.name, remote.name)), Mishap::Drop);
-    if (isLost || client.isDead)
-        arguments.release(L);
-    else
-        carry(
-            L,
-            remote,
-            client,
-            isToServer,
-            [arguments](lua_State* running, Object& other) { receiveEvent(running, other, arguments); }
-        );
+    Packet packet = pack(L, first, client, !remote.host.asServer());
+    if (client.isDead || isLost(L, remote, client, packet.bytes))
+        return packet.arguments.release(L);
+    carry(
+        L,
+        remote,
+        client,
+        [packet](lua_State* running, Object& other) { receiveEvent(running, other, packet.arguments); }
+    );
 }
 
 Client& clientOfSelf(lua_State* L, std::string_view className)
@@ -193,17 +222,21 @@ int invoke(lua_State* L, Client& client, int first)
     Object& remote = *Object::at(L, 1);
     Host& sender = remote.host;
     bool isToServer = !sender.asServer();
-    KeptValues arguments = pack(L, first, client, isToServer);
-    Host::OnEnd relay = Host::relayTo(
-        sender, Scheduler::holdRunning(L), [&client, isToServer] { return client.nextDelay(!isToServer); }
-    );
-    auto onEnd = [&sender, relay](lua_State* thread, bool succeeded)
-    { return transfer(thread, Host::kFirstResult, sender), relay(thread, succeeded); };
+    KeptValues arguments = pack(L, first, client, isToServer).arguments;
+    Scheduler::Wakeup caller = Scheduler::holdRunning(L);
+    auto invoker = isToServer ? client.invokers.end() : client.invokers.insert(client.invokers.end(), caller);
+    Host::OnEnd relay = Host::relayTo(sender, caller, [&client, isToServer] { return client.nextDelay(!isToServer); });
+    auto onEnd = [&client, &sender, invoker, relay](lua_State* thread, bool succeeded)
+    {
+        if (sender.asServer())
+            client.invokers.erase(invoker);
+        transfer(thread, Host::kFirstResult, sender);
+        return relay(thread, succeeded);
+    };
     carry(
         L,
         remote,
         client,
-        isToServer,
         [arguments, onEnd](lua_State* running, Object& other) { receiveInvocation(running, other, arguments, onEnd); }
     );
     return lua_yield(L, 0);
@@ -213,7 +246,7 @@ int invokeClient(lua_State* L)
 {
     Client* client = clientAt(L, Server::ofSelf(L, "RemoteFunction"));
     if (!client)
-        raise(L, "the player has left the game");
+        raise(L, Client::kPlayerHasLeft);
     return invoke(L, *client, 3);
 }
 
