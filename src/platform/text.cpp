@@ -216,6 +216,12 @@ std::string_view fitWidth(std::string_view text, size_t columns)
     return text;
 }
 
+std::string shortened(std::string_view text, size_t columns)
+{
+    return fitWidth(text, columns).size() == text.size() ? std::string(text)
+                                                         : format("{}…", fitWidth(text, columns - 1));
+}
+
 std::string printable(std::string_view text)
 {
     auto plain = static_cast<size_t>(std::ranges::find_if_not(text, isPlainAscii) - text.begin());

@@ -74,6 +74,8 @@ bool isUtf8(std::string_view text);
 size_t displayWidth(std::string_view text);
 /// The longest start of `text` that fits in `columns`.
 std::string_view fitWidth(std::string_view text, size_t columns);
+/// The same, but where it is cut, its last column is an ellipsis.
+std::string shortened(std::string_view text, size_t columns);
 
 /// Spells out control characters and stray bytes (`\x1B`), so that users' text cannot steer a terminal.
 std::string printable(std::string_view text);

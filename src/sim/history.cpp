@@ -13,12 +13,6 @@ namespace
 constexpr size_t kValueColumns = 60;
 constexpr size_t kMaxChanges = 4;
 
-std::string shortened(std::string_view text)
-{
-    std::string_view shown = fitWidth(text, kValueColumns);
-    return format("{}{}", shown, shown.size() < text.size() ? "…" : "");
-}
-
 std::string show(const Json& value)
 {
     if (value.isNull())
@@ -26,7 +20,7 @@ std::string show(const Json& value)
     if (value.number())
         return format("{}", value.real());
     if (value.string())
-        return shortened(format("\"{}\"", value.text()));
+        return shortened(format("\"{}\"", value.text()), kValueColumns);
     if (!value.array() && !value.object())
         return value.isTrue() ? "true" : "false";
 
@@ -35,7 +29,7 @@ std::string show(const Json& value)
         parts.push_back(show(item));
     for (const auto& [name, member] : value.members())
         parts.push_back(format("{} = {}", name, show(member)));
-    return shortened(parts.empty() ? "{}" : format("{{ {} }}", join(parts, ", ")));
+    return shortened(parts.empty() ? "{}" : format("{{ {} }}", join(parts, ", ")), kValueColumns);
 }
 
 void gatherChanges(const std::string& path, const Json& before, const Json& after, Strings& changes)

@@ -193,6 +193,27 @@ def test_terminal_shows_progress_and_ctrl_c_is_no_pass(project):
         assert terminal.exit_code() == 2
 
 
+def test_timeline_folds_a_polling_loop_and_keeps_its_columns(project):
+    library = "Packages/_Index/someone_a-long-library-name@1.2.3/a-long-library-name/src/poll.luau"
+    project.write(library, "return function(store) for _ = 1, 25 do store:UpdateAsync('k', function() end) end end")
+    project.write(
+        "a.spec.luau",
+        f"""require("@mohs/sim").explore("polls", function(universe)
+            local store = universe:server():GetService("DataStoreService"):GetDataStore("S")
+            for value = 1, 2 do store:SetAsync("k", value) require("./{library.removesuffix(".luau")}")(store) end
+            error("stuck")
+        end)""",
+    )
+    header, *rows = failure_of(project)["details"].split("\n\n")[1].splitlines()
+    assert [row[header.index("result") :] for row in rows] == [
+        "nil → 1",
+        "25 times until 1.275: reads 1",
+        "1 → 2",
+        "25 times until 2.575: reads 2",
+    ]
+    assert "…/src/poll.luau:1 from a.spec.luau:3" in rows[1]
+
+
 def test_timeline_has_a_lane_for_each_server(tmp_path, page):
     project = copy_of(tmp_path, "examples/bugs")
     details = failure_of(project, "queued_twice.spec.luau", "-t", "broken")["details"]
