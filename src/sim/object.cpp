@@ -43,7 +43,8 @@ Object& Object::self(lua_State* L, std::string_view className)
 
 bool Object::isA(std::string_view other) const
 {
-    return other == className || other == "Instance" || (type && other == type->base && !other.empty());
+    return other == className || other == "Instance" || other == "Object" ||
+           (type && other == type->base && !other.empty());
 }
 
 void Object::push(lua_State* L) const
@@ -173,9 +174,7 @@ void Object::setParent(lua_State* L, Object* newParent)
         push(L);
         old->fire(L, "ChildRemoved", 1);
     }
-    push(L);
-    pushInstance(L, newParent);
-    fire(L, "AncestryChanged", 2);
+    announceAncestry(L, *this, newParent);
     announceChange(L, "Parent");
     if (newParent)
     {
@@ -194,6 +193,15 @@ void Object::setParent(lua_State* L, Object* newParent)
     for (Object* copy : std::vector(copies))
         if (!copy->host.isDead && copy->parent && copy->parentObject()->origin != parent)
             copy->setParent(L, nullptr);
+}
+
+void Object::announceAncestry(lua_State* L, const Object& moved, const Object* newParent)
+{
+    moved.push(L);
+    pushInstance(L, newParent);
+    fire(L, "AncestryChanged", 2);
+    for (const Instance* child : std::vector(children))
+        static_cast<Object*>(from(child))->announceAncestry(L, moved, newParent);
 }
 
 void Object::wakeWaiters(lua_State* L, const Object& child)

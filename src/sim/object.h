@@ -67,6 +67,7 @@ private:
     };
 
     void leaveParent();
+    void announceAncestry(lua_State* L, const Object& moved, const Object* newParent);
     void wakeWaiters(lua_State* L, const Object& child);
     void rename(lua_State* L, std::string_view newName);
     void setProperty(lua_State* L, std::string_view property, const Json& value);

@@ -1,6 +1,7 @@
 #include "sim/record.h"
 
 #include "sim/simulator.h"
+#include "vm/roblox/instance_members.h"
 #include "vm/roblox/roblox.h"
 
 // A record's metatable also holds its fields and methods, so that making one costs a single copy of a table.
@@ -29,11 +30,14 @@ int readField(lua_State* L)
     if (!name.starts_with("__") && lua_rawget(L, -2) != LUA_TNIL)
         return 1;
 
+    const Class& type = Record::called(L).type();
+    if (std::string_view(type.typeName) == "Instance" && isMemberOfEveryInstance(name))
+        touchEngine(L, format("{}.{}", type.name, name));
     Strings names;
     lua_getmetatable(L, 1);
     for (int at = 0; (at = lua_rawiter(L, -1, at)) >= 0; lua_pop(L, 2))
         names.emplace_back(checkText(L, -2));
-    raise(L, format("{} is not a valid member of {}.{}", name, Record::called(L).type().name, suggestion(name, names)));
+    raise(L, format("{} is not a valid member of {}.{}", name, type.name, suggestion(name, names)));
 }
 
 int writeField(lua_State* L)
@@ -54,7 +58,7 @@ int isA(lua_State* L)
 {
     std::string_view name = checkText(L, 2);
     const Class& type = Record::called(L).type();
-    lua_pushboolean(L, name == type.name || name == type.base || name == "Instance");
+    lua_pushboolean(L, name == type.name || name == type.base || name == "Instance" || name == "Object");
     return 1;
 }
 

@@ -230,6 +230,24 @@ T.describe("receipts", function()
 	end)
 end)
 
+it("tells a player's descendants when the player leaves", function()
+	local player, got = a:join(1), {}
+	local coins = a.Instance.new("IntValue", a.Instance.new("Folder", player))
+	coins.AncestryChanged:Connect(function(moved, parent)
+		table.insert(got, { moved = moved, parent = parent })
+	end)
+	a:leave(1)
+	expect(got).toEqual({ { moved = player } })
+end)
+
+it("gives servers and clients one server time", function()
+	a:join(1)
+	universe.clock:advance(1.5)
+	for _, host in { a, b, a:client(1) } do
+		expect(host:GetService("Workspace"):GetServerTimeNow()).toBe(a.os.time() + 0.5)
+	end
+end)
+
 T.describe("remotes", function()
 	it("carry copies in order, and queue them until someone listens", function()
 		local player, sent, got = a:join(1), setmetatable({ n = 1, act = print }, {}), {}

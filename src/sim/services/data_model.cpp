@@ -60,6 +60,21 @@ int isStudio(lua_State* L)
     return 1;
 }
 
+int getServerTimeNow(lua_State* L)
+{
+    lua_pushnumber(L, Object::self(L, "Workspace").host.unixTime());
+    return 1;
+}
+
+int isWorkspaceA(lua_State* L)
+{
+    std::string_view name = checkText(L, 2);
+    lua_pushboolean(
+        L, Object::self(L, "Workspace").isA(name) || name == "WorldRoot" || name == "Model" || name == "PVInstance"
+    );
+    return 1;
+}
+
 Result<int> encodeJson(lua_State* L)
 {
     Object::self(L, "HttpService");
@@ -140,6 +155,9 @@ std::vector<Class> dataModelClasses()
               {"IsEdit", isSide<false, false>},
               {"IsStudio", isStudio}},
          .pushProperty = pushFrameSignal,
+         .isService = true},
+        {.name = "Workspace",
+         .methods = {{"GetServerTimeNow", getServerTimeNow}, {"IsA", isWorkspaceA}},
          .isService = true},
         {.name = "HttpService",
          .methods =

@@ -2,6 +2,7 @@
 
 #include "modules/instance_route.h"
 #include "vm/machine.h"
+#include "vm/roblox/instance_members.h"
 #include "vm/roblox/live_instance.h"
 #include "vm/stack.h"
 
@@ -187,10 +188,17 @@ const Instance* expectedChild(lua_State* L, const Instance& parent, std::string_
     return isOneOf(name, kPackageFolders) ? &standIn(L, parent, name, "Folder") : nullptr;
 }
 
+void touchMember(lua_State* L, const Instance& instance, std::string_view name)
+{
+    // A player's or a store's own name is not what one would look up.
+    const std::string& owner = instance.isLive ? instance.className : instance.name;
+    touchEngine(L, format("{}.{}", instance.className == "DataModel" ? "game" : owner, name));
+}
+
 void raiseMissing(lua_State* L, const Instance& instance, std::string_view name)
 {
-    if (!isPlainContainer(instance))
-        touchEngine(L, format("{}.{}", instance.className == "DataModel" ? "game" : instance.name, name));
+    if (!isPlainContainer(instance) || isMemberOfEveryInstance(name))
+        touchMember(L, instance, name);
 
     Strings names;
     for (const Instance* child : instance.children)

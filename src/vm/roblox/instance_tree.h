@@ -19,6 +19,7 @@ const Instance& withKnownChildren(lua_State* L, const char* method);
 const Instance& serviceNamed(lua_State* L, std::string_view name);
 /// A child that a script takes for granted. The way to Jest's globals is there even when nothing is installed.
 const Instance* expectedChild(lua_State* L, const Instance& parent, std::string_view name);
+[[noreturn]] void touchMember(lua_State* L, const Instance& instance, std::string_view name);
 [[noreturn]] void raiseMissing(lua_State* L, const Instance& instance, std::string_view name);
 
 template<size_t Count>

@@ -1,3 +1,4 @@
+#include "vm/roblox/instance_members.h"
 #include "vm/roblox/roblox.h"
 
 #include "vm/machine.h"
@@ -111,7 +112,7 @@ int index(lua_State* L)
     if (member == Member::Parent)
         return give(L, instance.parent);
     if (member == Member::Engine || (member == Member::ClassName && instance.className == "Instance"))
-        touchEngine(L, format("{}.{}", instance.name, name));
+        touchMember(L, instance, name);
     if (member == Member::Name || member == Member::ClassName)
     {
         pushText(L, member == Member::Name ? instance.name : instance.className);
@@ -167,29 +168,7 @@ void pushMembers(lua_State* L)
     mark("Parent", Member::Parent);
     mark("Name", Member::Name);
     mark("ClassName", Member::ClassName);
-    for (const char* name :
-         {"Archivable",
-          "AddTag",
-          "ClearAllChildren",
-          "Clone",
-          "GetActor",
-          "GetAttributeChangedSignal",
-          "GetDebugId",
-          "GetPropertyChangedSignal",
-          "GetTags",
-          "HasTag",
-          "QueryDescendants",
-          "Remove",
-          "RemoveTag",
-          "SetAttribute",
-          "AncestryChanged",
-          "AttributeChanged",
-          "Changed",
-          "ChildAdded",
-          "ChildRemoved",
-          "DescendantAdded",
-          "DescendantRemoving",
-          "Destroying"})
+    for (const char* name : kEngineOnlyMembers)
         mark(name, Member::Engine);
 }
 
