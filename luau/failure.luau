@@ -30,8 +30,8 @@ end
 
 -- "expected <subject> to [not] <phrase>".
 function failure.unmet(negated: boolean, subject: any, phrase: string): never
-	local message = `expected {format.value(subject)} to {if negated then "not " else ""}{phrase}`
-	return failure.raise(message, nil, format.full(subject))
+	local brief, full = format.both(subject)
+	return failure.raise(`expected {brief} to {if negated then "not " else ""}{phrase}`, nil, full)
 end
 
 local function firstDifferingKey(actual: any, expected: any, visited: { [any]: boolean }): any
@@ -70,8 +70,9 @@ function failure.mismatch(negated: boolean, subject: any, verb: string, expected
 		return failure.unmet(true, subject, `{verb} {format.value(expected)}`)
 	end
 
-	local message = `expected {format.value(subject)} to {verb} {format.value(expected)}`
-	local expectedText, receivedText = format.full(expected), format.full(subject)
+	local briefSubject, receivedText = format.both(subject)
+	local briefExpected, expectedText = format.both(expected)
+	local message = `expected {briefSubject} to {verb} {briefExpected}`
 	if expectedText == receivedText and type(subject) == "table" and equals(subject, expected) then
 		message ..= "; they are equal in content but not the same table, so use toEqual"
 	end
@@ -101,6 +102,11 @@ end
 
 local function optionalString(value: any): string?
 	return if type(value) == "string" then value else nil
+end
+
+-- Where one of our assertions was raised.
+function failure.traceOf(raised: any): string?
+	return traces[raised]
 end
 
 -- Nil for the signal of a skipped test.

@@ -9,6 +9,7 @@ type Writer = {
 	maxParts: number,
 	-- For snapshots: the text must be the same on every run, and what cannot be so is an error.
 	stable: boolean,
+	isCut: boolean,
 }
 
 local KEY_RANKS: { [string]: number } = { boolean = 1, number = 2, string = 3 }
@@ -69,8 +70,12 @@ local function write(writer: Writer, value: any, depth: number)
 		end
 		table.insert(parts, "<cycle>")
 		return
-	elseif next(value) == nil or depth > writer.maxDepth then
-		table.insert(parts, if next(value) == nil then "{}" else "{...}")
+	elseif next(value) == nil then
+		table.insert(parts, "{}")
+		return
+	elseif depth > writer.maxDepth then
+		writer.isCut = true
+		table.insert(parts, "{...}")
 		return
 	end
 
@@ -83,6 +88,7 @@ local function write(writer: Writer, value: any, depth: number)
 			if writer.stable then
 				error("a snapshot cannot have more than about five million entries", 0)
 			end
+			writer.isCut = true
 			table.insert(parts, `... {#keys - index + 1} more`)
 			break
 		elseif writer.stable and not KEY_RANKS[type(key)] then
@@ -100,30 +106,42 @@ local function write(writer: Writer, value: any, depth: number)
 	table.insert(parts, " }")
 end
 
-local function render(value: any, maxDepth: number, maxParts: number, stable: boolean): string
+-- Also says whether anything was left out.
+local function render(value: any, maxDepth: number, maxParts: number, stable: boolean): (string, boolean)
 	if type(value) ~= "table" then
-		return scalarText(value, stable)
+		return scalarText(value, stable), false
 	end
-	local writer: Writer = { parts = {}, open = {}, maxDepth = maxDepth, maxParts = maxParts, stable = stable }
+	local writer: Writer =
+		{ parts = table.create(8), open = {}, maxDepth = maxDepth, maxParts = maxParts, stable = stable, isCut = false }
 	write(writer, value, 1)
-	return table.concat(writer.parts)
+	return table.concat(writer.parts), writer.isCut
+end
+
+local function brief(value: any): (string, boolean)
+	local text, isCut = render(value, 4, 100, false)
+	if #text <= MESSAGE_BYTES then
+		return text, isCut
+	end
+	-- The cut falls between characters.
+	return string.gsub(string.sub(text, 1, MESSAGE_BYTES), "[\194-\244][\128-\191]*$", "") .. "...", true
 end
 
 local format = { deepEqual = equals, sortedKeys = sortedKeys }
 
 -- Short enough for a message.
 function format.value(value: any): string
-	local text = render(value, 4, 100, false)
-	if #text <= MESSAGE_BYTES then
-		return text
-	end
-	-- The cut falls between characters.
-	return string.gsub(string.sub(text, 1, MESSAGE_BYTES), "[\194-\244][\128-\191]*$", "") .. "..."
+	return (brief(value))
 end
 
 -- Whole enough for a diff.
 function format.full(value: any): string
-	return render(value, 200, 2e6, false)
+	return (render(value, 200, 2e6, false))
+end
+
+-- What `value` and `full` give, which for most values is one text.
+function format.both(value: any): (string, string)
+	local text, isCut = brief(value)
+	return text, if isCut then format.full(value) else text
 end
 
 -- The text, or nil and the reason why the value has none that is stable.

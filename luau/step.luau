@@ -14,7 +14,7 @@ local step = {}
 
 local function report(raised: any)
 	local session = context.session :: types.Session
-	local described = failure.describe(raised, debug.traceback())
+	local described = failure.describe(raised, failure.traceOf(raised) or debug.traceback())
 	if described then
 		described.origin = session.origin
 		session.host.fail(described)

@@ -74,6 +74,7 @@ function Sim.property(
 	registerSearch(name, options, function()
 		local inputs = if isList then whole.draw() else { whole.draw() }
 		local count = if isList then #generators else 1
+		-- Under every seed, since the body may change its inputs, and a rerun must allocate just as the search did.
 		local lines = {}
 		for index = 1, count do
 			lines[index] = `Input {index}: {format.full(inputs[index])}`

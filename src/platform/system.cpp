@@ -48,11 +48,6 @@ std::optional<std::string> getEnvironment(const std::string& name)
     return value;
 }
 
-void setEnvironment(const std::string& name, const std::string& value)
-{
-    uv_os_setenv(name.c_str(), value.c_str());
-}
-
 double monotonicSeconds()
 {
     return secondsOn<std::chrono::steady_clock>();

@@ -9,7 +9,6 @@ namespace mohs
 {
 
 std::optional<std::string> getEnvironment(const std::string& name);
-void setEnvironment(const std::string& name, const std::string& value);
 
 /// Seconds on a clock that never goes back.
 double monotonicSeconds();

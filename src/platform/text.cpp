@@ -80,6 +80,7 @@ void appendFixed(std::string& out, double value, int decimals)
 std::vector<std::string_view> split(std::string_view text, char separator)
 {
     std::vector<std::string_view> parts;
+    parts.reserve(8);
     for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator))
     {
         parts.push_back(text.substr(0, at));
@@ -205,6 +206,9 @@ size_t displayWidth(std::string_view text)
 
 std::string_view fitWidth(std::string_view text, size_t columns)
 {
+    // No character has more columns than bytes.
+    if (text.size() <= columns)
+        return text;
     size_t width = 0;
     for (std::string_view rest = text; !rest.empty();)
     {
@@ -224,20 +228,22 @@ std::string shortened(std::string_view text, size_t columns)
 
 std::string printable(std::string_view text)
 {
-    auto plain = static_cast<size_t>(std::ranges::find_if_not(text, isPlainAscii) - text.begin());
-    std::string out(text.substr(0, plain));
-    for (text.remove_prefix(plain); !text.empty();)
+    std::string out;
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size();)
     {
-        auto byte = static_cast<unsigned char>(text[0]);
-        Character character = byte < 0x80 ? Character{byte, 1} : decode(text);
-        bool control = character.codepoint < 0x20 || (character.codepoint >= 0x7F && character.codepoint < 0xA0);
-        bool shown = character.length && (!control || byte == '\n' || byte == '\t');
-        if (shown)
-            out.append(text.substr(0, character.length));
+        if (isPlainAscii(text[at]) || text[at] == '\n' || text[at] == '\t')
+            ++at;
+        else if (Character character = decode(text.substr(at)); character.length && character.codepoint >= 0xA0)
+            at += character.length;
         else
-            out += format("\\x{:02X}", byte);
-        text.remove_prefix(shown ? character.length : 1);
+        {
+            out.append(text.substr(copied, at - copied))
+                .append(format("\\x{:02X}", static_cast<unsigned char>(text[at])));
+            copied = ++at;
+        }
     }
+    out += text.substr(copied);
     return out;
 }
 

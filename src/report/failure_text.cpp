@@ -15,13 +15,18 @@ constexpr size_t kMaxLineColumns = 200;
 constexpr int kFrameContext = 2;
 
 /// At most a screenful of one line, starting a little before `focus`.
-std::string shortened(std::string_view line, size_t focus = 0)
+std::string excerpt(std::string_view line, size_t focus = 0)
 {
     size_t start = focus > kMaxLineColumns - 40 ? focus - 40 : 0;
     while (start > 0 && characterLength(line.substr(start)) == 0)
         --start;
     std::string_view shown = fitWidth(line.substr(start), kMaxLineColumns);
-    return format("{}{}{}", start ? "..." : "", printable(shown), start + shown.size() < line.size() ? "..." : "");
+    std::string text = printable(shown);
+    if (start > 0)
+        text.insert(0, "...");
+    if (start + shown.size() < line.size())
+        text += "...";
+    return text;
 }
 
 size_t commonPrefix(std::string_view a, std::string_view b)
@@ -41,8 +46,8 @@ std::string describeValues(
         size_t focus = commonPrefix(expected, received);
         return format(
             "Expected: {}\nReceived: {}\n",
-            palette.green(shortened(expected, focus)),
-            palette.red(shortened(received, focus))
+            palette.green(excerpt(expected, focus)),
+            palette.red(excerpt(received, focus))
         );
     }
 
@@ -52,7 +57,7 @@ std::string describeValues(
         palette.red("+ received")
     );
     if (!failure.differsAt.empty())
-        text += format("   first difference at {}", palette.bold(shortened(failure.differsAt)));
+        text += format("   first difference at {}", palette.bold(excerpt(failure.differsAt)));
     text += "\n\n";
 
     std::vector<DiffLine> lines = diffValues(expected, received);
@@ -62,11 +67,11 @@ std::string describeValues(
         size_t other = line.kind == DiffLine::Removed ? i + 1 : i - 1;
         size_t focus = other < lines.size() ? commonPrefix(line.text, lines[other].text) : 0;
         if (line.kind == DiffLine::Removed)
-            text += palette.green("- " + shortened(line.text, focus));
+            text += palette.green("- " + excerpt(line.text, focus));
         else if (line.kind == DiffLine::Added)
-            text += palette.red("+ " + shortened(line.text, focus));
+            text += palette.red("+ " + excerpt(line.text, focus));
         else
-            text += palette.dim("  " + shortened(line.text));
+            text += palette.dim("  " + excerpt(line.text));
         text += '\n';
     }
     return text;
@@ -80,14 +85,18 @@ std::string codeFrame(const Location& location, const Palette& palette, Sources&
         return "";
 
     int last = std::min(location.line + kFrameContext, count);
+    size_t digits = std::to_string(last).size();
     std::string text = "\n";
+    std::string line;
     for (int number = std::max(location.line - kFrameContext, 1); number <= last; ++number)
     {
-        std::string source = shortened(replaceAll(lines[static_cast<size_t>(number - 1)], "\t", "    "));
-        std::string line =
-            format("{:>{}} |{}{}", number, std::to_string(last).size(), source.empty() ? "" : " ", source);
-        text +=
-            number == location.line ? format("{} {}\n", palette.red(">"), line) : format("  {}\n", palette.dim(line));
+        std::string source = excerpt(replaceAll(lines[static_cast<size_t>(number - 1)], "\t", "    "));
+        std::string label = std::to_string(number);
+        line.assign(digits - label.size(), ' ').append(label).append(source.empty() ? " |" : " | ").append(source);
+        if (number == location.line)
+            text.append(palette.red(">")).append(" ").append(line) += '\n';
+        else
+            text.append("  ").append(palette.dim(line)) += '\n';
     }
     return text;
 }
@@ -124,8 +133,10 @@ std::string describeFailure(const Failure& failure, const Palette& palette, Sour
 
 std::string indented(std::string_view text, std::string_view prefix)
 {
+    std::vector<std::string_view> lines = splitLines(text);
     std::string out;
-    for (std::string_view line : splitLines(text))
+    out.reserve(text.size() + (lines.size() * (prefix.size() + 1)));
+    for (std::string_view line : lines)
         out.append(line.empty() && trim(prefix).empty() ? "" : prefix).append(line) += '\n';
     return out;
 }

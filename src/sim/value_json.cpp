@@ -97,7 +97,10 @@ private:
 
     void encodeNumber(double number)
     {
-        if (std::isfinite(number))
+        // Most are counts, which are far cheaper to write as integers.
+        if (!std::signbit(number) && number < 1e15 && number == std::floor(number))
+            json.integer(static_cast<int64_t>(number));
+        else if (std::isfinite(number))
             json.raw(format("{}", number));
         else
             encodeTagged("numeric", "v", std::isnan(number) ? "nan" : format("{}", number));
@@ -134,6 +137,7 @@ private:
     {
         // Each name with the place that `lua_rawiter` finds it from.
         std::vector<std::pair<std::string, int>> members;
+        members.reserve(8);
         for (int at = 0, next = 0; (next = lua_rawiter(L, index, at)) >= 0; at = next, lua_pop(L, 2))
         {
             if (!lua_isstring(L, -2))

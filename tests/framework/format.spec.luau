@@ -28,3 +28,12 @@ it("keeps a message short", function()
 	expect(format.value(table.create(1000, 1))).toMatch("950 more }$")
 	expect(utf8.len(format.value(string.rep("ż", 1000)))).toBeLessThan(200)
 end)
+
+it.each({
+	{ value = { a = 1 } },
+	{ value = { { { { { 1 } } } } } },
+	{ value = table.create(1000, 1) },
+	{ value = string.rep("x", 1000) },
+})("gives both texts of case %# at once", function(row)
+	expect({ format.both(row.value) }).toEqual({ format.value(row.value), format.full(row.value) })
+end)

@@ -22,7 +22,7 @@ void checkProperty(Property property)
 {
     // RapidCheck reads this once, before its first check.
     if (!getEnvironment("RC_PARAMS"))
-        setEnvironment("RC_PARAMS", "seed=1 max_success=300");
+        setenv("RC_PARAMS", "seed=1 max_success=300", 1); // NOLINT(concurrency-mt-unsafe): no thread has started
     auto result = rc::detail::checkTestable(std::move(property));
     std::ostringstream report;
     rc::detail::printResultMessage(result, report);

@@ -48,9 +48,8 @@ void Entry::dropExpired(int64_t nowMs)
     versions.erase(versions.begin(), versions.begin() + static_cast<ptrdiff_t>(count));
 }
 
-VersionPointer Store::write(const std::string& path, Contents contents, int64_t nowMs)
+VersionPointer Store::write(Entry& entry, const std::string& path, Contents contents, int64_t nowMs)
 {
-    Entry& entry = entries[path];
     VersionPointer old = entry.latest;
     bool exists = !valueOf(old).empty();
     entry.latest = std::make_shared<Version>(

@@ -71,7 +71,8 @@ struct Store
     int64_t createdMs = 0;
     int64_t updatedMs = 0;
 
-    VersionPointer write(const std::string& path, Contents contents, int64_t nowMs);
+    /// `entry` is that of `path`.
+    VersionPointer write(Entry& entry, const std::string& path, Contents contents, int64_t nowMs);
 };
 
 struct DataBackend

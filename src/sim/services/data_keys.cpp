@@ -53,7 +53,8 @@ struct Key
             !stored.writes.admit(universe().clock.now(), contents.value.size(), kWriteKbPerMinute))
             return fail("{}", errorFor("KeyThrottled"));
         VersionPointer old = stored.latest;
-        VersionPointer written = handle->store->write(path, std::move(contents), unixMsAt(universe().clock.now()));
+        VersionPointer written =
+            handle->store->write(stored, path, std::move(contents), unixMsAt(universe().clock.now()));
         call.noteWrite(L, valueOf(old), written->value);
         return written;
     }

@@ -225,13 +225,14 @@ int putStored(lua_State* L, Universe& universe)
     Result<std::string> json = lua_isnil(L, 4) ? "" : encodeForStore(L, 4, universe, store.isOrdered);
     if (!json)
         raise(L, json.error().message);
+    Entry& entry = store.entries[address.path];
     if (Moment* moment =
             universe.note(universe.director, format("put {}/{}", checkText(L, 2), checkText(L, 3)), L, *json))
     {
-        moment->detail = describeChange(valueOf(store.entries[address.path].latest), *json);
+        moment->detail = describeChange(valueOf(entry.latest), *json);
         moment->isWrite = true;
     }
-    store.write(address.path, {*json}, unixMsAt(universe.clock.now()));
+    store.write(entry, address.path, {*json}, unixMsAt(universe.clock.now()));
     return 0;
 }
 

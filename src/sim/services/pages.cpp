@@ -96,7 +96,11 @@ std::function<void(lua_State* L)> keyAndValue(std::string key, std::string json,
 {
     return [key = std::move(key), json = std::move(json), sortKey = std::move(sortKey)](lua_State* L)
     {
-        pushJson(L, Json::Object{{"key", key}, {"sortKey", sortKey}});
+        lua_createtable(L, 0, 3);
+        pushText(L, key);
+        lua_rawsetfield(L, -2, "key");
+        pushJson(L, sortKey);
+        lua_rawsetfield(L, -2, "sortKey");
         pushStored(L, json);
         lua_rawsetfield(L, -2, "value");
     };
