@@ -71,6 +71,18 @@ std::string Simulator::describeWaits(lua_State* L)
     return inUse() ? describeWaitingThreads(L, *inUse(), nullptr) : "";
 }
 
+std::string Simulator::describeMemory() const
+{
+    constexpr size_t kManyUniverses = 20;
+    if (universes.size() < kManyUniverses)
+        return "";
+    return format(
+        "\nThis file has made {} universes, and each lasts until the file ends. Split it, or use Sim.explore, whose "
+        "seeds keep nothing.",
+        universes.size()
+    );
+}
+
 Strings Simulator::takeUnusedRules()
 {
     Strings warnings;

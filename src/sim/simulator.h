@@ -23,6 +23,7 @@ public:
     bool pushNewInstance(lua_State* L, std::string_view className) override;
     bool runUntilResumed(lua_State* L, lua_State* awaited) override;
     std::string describeWaits(lua_State* L) override;
+    [[nodiscard]] std::string describeMemory() const override;
     void finishFile(lua_State* L) override;
 
     Universe& addUniverse(lua_State* L, std::shared_ptr<Course> course);

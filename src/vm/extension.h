@@ -23,6 +23,8 @@ public:
     virtual bool runUntilResumed(lua_State* L, lua_State* awaited) = 0;
     /// Lines to add when a test has been ended from outside.
     virtual std::string describeWaits(lua_State* L) = 0;
+    /// The same, for one that has run out of memory.
+    [[nodiscard]] virtual std::string describeMemory() const = 0;
     virtual void finishFile(lua_State* L) = 0;
 };
 

@@ -40,7 +40,8 @@ int await(lua_State* L)
         if (machine.fakeTimersRef != LUA_NOREF && contains(failure->message, "wake"))
             failure->message += "; fake timers are on, and only advancing them moves time";
         if (machine.extension)
-            failure->message += machine.extension->describeWaits(L);
+            failure->message += failure->message.starts_with("out of memory") ? machine.extension->describeMemory()
+                                                                              : machine.extension->describeWaits(L);
         failure->origin = optionalText(L, 1).value_or("");
         machine.recorder().fail(std::move(*failure));
     }
