@@ -32,7 +32,11 @@ inline constexpr struct
     template<typename... Args>
     std::string operator()(fmt::format_string<const Args&...> pattern, const Args&... args) const
     {
+#if FMT_VERSION >= 100000
+        return formatArguments(pattern.get(), fmt::make_format_args(args...));
+#else
         return formatArguments(pattern, fmt::make_format_args(args...));
+#endif
     }
 } format; // NOLINT(readability-identifier-naming): it is called like a function
 
