@@ -200,6 +200,8 @@ return function(documented, assumed)
 			{
 				{ "", 1 },
 				{ string.rep("k", 51), 1 },
+				-- The limit is on `string.len`.
+				{ string.rep("ż", 26), 1 },
 				{ "k", "\255" },
 				{ "k", cycle },
 				{ "k", string.rep("x", 4194304) },

@@ -26,6 +26,27 @@ int waitForChild(lua_State* L)
     return lua_yield(L, 0);
 }
 
+int setAttribute(lua_State* L)
+{
+    constexpr size_t kMaxNameLength = 100;
+    Object& object = self(L);
+    std::string_view name = checkText(L, 2);
+    auto isAllowed = [](char letter)
+    { return std::isalnum(static_cast<unsigned char>(letter)) || contains("._-/", std::string_view(&letter, 1)); };
+    if (name.size() > kMaxNameLength || name.starts_with("RBX") || !std::ranges::all_of(name, isAllowed))
+        raise(
+            L,
+            format(
+                "\"{}\" cannot name an attribute: use at most {} letters, digits and . _ - /, and do not start with "
+                "RBX",
+                name,
+                kMaxNameLength
+            )
+        );
+    object.setAttribute(L, name, checkPlainValue(L, 3));
+    return 0;
+}
+
 int isA(lua_State* L)
 {
     lua_pushboolean(L, self(L).isA(checkText(L, 2)));
@@ -62,8 +83,7 @@ const Class& instanceClass()
         .methods =
             {{"WaitForChild", waitForChild},
              {"Destroy", [](lua_State* L) { return self(L).destroy(L), 0; }},
-             {"SetAttribute",
-              [](lua_State* L) { return self(L).setAttribute(L, checkText(L, 2), checkPlainValue(L, 3)), 0; }},
+             {"SetAttribute", setAttribute},
              {"GetAttributeChangedSignal",
               [](lua_State* L) { return self(L).signal(format("attribute {}", checkText(L, 2))).push(L), 1; }},
              {"GetPropertyChangedSignal",

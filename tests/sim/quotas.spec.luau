@@ -68,3 +68,26 @@ T.describe("memory stores", function()
 		expect({ untilRefused(clock, 3300, filler(memory:GetHashMap("M"), 32000)) }).toEqual({ 3300, "nothing" })
 	end)
 end)
+
+it("lets a legacy rate limit be lowered only, and a modern one raised", function()
+	local server = Sim.universe():server()
+	local service = server:GetService("DataStoreService")
+	local function accepts(requestType, base)
+		return (
+			pcall(service.SetRateLimitForRequestType, service, server.Enum.DataStoreRequestType[requestType], base, 0)
+		)
+	end
+	for requestType, most in { GetAsync = 60, SetIncrementSortedAsync = 30, GetVersionAsync = 5, StandardRead = 10000 } do
+		expect({ accepts(requestType, most), accepts(requestType, most + 1) }).toEqual({ true, false })
+	end
+end)
+
+it("counts reads of a version towards a key's 25 MB a minute", function()
+	local universe = Sim.universe()
+	local store = universe:server():GetService("DataStoreService"):GetDataStore("S")
+	local version = universe.clock:run(store.SetAsync, store, "k", string.rep("x", 3e6))
+	local outcome = { untilRefused(universe.clock, 20, function()
+		store:GetVersionAsync("k", version)
+	end) }
+	expect(outcome).toEqual({ 8, "KeyThrottled" })
+end)

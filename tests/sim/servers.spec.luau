@@ -228,6 +228,31 @@ T.describe("receipts", function()
 		a:purchase(1, 30)
 		expect({ unheard.resolved, bound, seen }).toEqual({ true, 1, { 30 } })
 	end)
+
+	it("have one bound handler for a product, until it is disconnected", function()
+		local market, seen = a:GetService("MarketplaceService"), {}
+		local function bind(label, filter)
+			return market:BindReceiptHandler(a.Enum.ReceiptType.DeveloperProduct, function()
+				table.insert(seen, label)
+				return a.Enum.ReceiptDecision.Processed
+			end, filter)
+		end
+		local function buy()
+			a:purchase(1, 20)
+			universe.clock:advance(1)
+		end
+		a:join(1)
+		local connection = bind("first", { 10, 20 })
+		bind("any")
+		expect(select(2, pcall(bind, "twice", { 20 }))).toContain("already bound for product 20")
+		expect(select(2, pcall(bind, "twice"))).toContain("already bound for all products")
+		buy()
+		connection:Disconnect()
+		buy()
+		bind("second", { 20 })
+		buy()
+		expect(seen).toEqual({ "first", "any", "second" })
+	end)
 end)
 
 it("tells a player's descendants when the player leaves", function()
@@ -238,6 +263,40 @@ it("tells a player's descendants when the player leaves", function()
 	end)
 	a:leave(1)
 	expect(got).toEqual({ { moved = player } })
+end)
+
+it("refuses the attribute names that Roblox does", function()
+	local player = a:join(1)
+	player:SetAttribute("stats/total-coins_1.0", 1)
+	for _, name in { "Total Coins", "RBXCoins", "żeton", string.rep("a", 101) } do
+		expect(select(2, pcall(player.SetAttribute, player, name, 1))).toContain("cannot name an attribute")
+	end
+	expect(player:GetAttributes()).toEqual({ ["stats/total-coins_1.0"] = 1 })
+end)
+
+it("refuses a teleport of nobody, of too many, or to two destinations", function()
+	local service, player = a:GetService("TeleportService"), a:join(1)
+	local options = a.Instance.new("TeleportOptions")
+	options.ShouldReserveServer, options.ServerInstanceId = true, "B"
+	local function refusalOf(...)
+		return select(2, pcall(service.TeleportAsync, service, ...))
+	end
+	expect(refusalOf(2, {})).toContain("from 1 to 50 players")
+	expect(refusalOf(2, table.create(51, player))).toContain("from 1 to 50 players")
+	expect(refusalOf(-1, { player })).toContain("Invalid placeId")
+	expect(refusalOf(2, { player }, options)).toContain("Incompatible Parameters")
+	expect(universe.teleports).toEqual({})
+end)
+
+it("lets a client kick only its own player", function()
+	a:join(1)
+	a:join(2)
+	local players = a:client(1):GetService("Players")
+	expect(function()
+		players:GetPlayerByUserId(2):Kick()
+	end).toThrow("only its own")
+	players.LocalPlayer:Kick("bye")
+	expect(universe.kicks).toEqual({ { jobId = "A", userId = 1, reason = "bye" } })
 end)
 
 it("gives servers and clients one server time", function()

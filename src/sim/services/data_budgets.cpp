@@ -177,6 +177,14 @@ std::optional<size_t> budgetOf(std::string_view requestType)
                                         : std::optional(static_cast<size_t>(modern - kBudgetNames.begin()));
 }
 
+/// The legacy types can only be lowered.
+Limit highestLimitOf(std::string_view requestType)
+{
+    if (!requestType.ends_with("Async"))
+        return {10000, 200};
+    return contains(requestType, "Version") ? Limit{5, 2} : kServerLimits[*budgetOf(requestType)];
+}
+
 } // namespace
 
 void chargeBudget(Call& call, Access access, double count)
@@ -224,8 +232,17 @@ int setRateLimit(lua_State* L)
     Limit limit{luaL_checknumber(L, 3), luaL_checknumber(L, 4)};
     if (!budgetOf(type))
         raise(L, format("the rate limit of {} cannot be set", type));
-    if (!(limit.base >= 0 && limit.base <= 10000 && limit.perPlayer >= 0 && limit.perPlayer <= 200))
-        raise(L, "baseLimit must be from 0 to 10000, and perPlayerLimit from 0 to 200");
+    if (Limit most = highestLimitOf(type);
+        !(limit.base >= 0 && limit.base <= most.base && limit.perPlayer >= 0 && limit.perPlayer <= most.perPlayer))
+        raise(
+            L,
+            format(
+                "for {}, baseLimit must be from 0 to {}, and perPlayerLimit from 0 to {}",
+                type,
+                most.base,
+                most.perPlayer
+            )
+        );
 
     auto& budgets = server.state.get<ServerBudgets>();
     size_t budget = *budgetOf(type);

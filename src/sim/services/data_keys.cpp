@@ -14,7 +14,6 @@ namespace
 
 using Answer = Call::Answer;
 
-constexpr size_t kReadKbPerMinute = size_t{25} * 1024;
 constexpr size_t kWriteKbPerMinute = size_t{4} * 1024;
 constexpr int kMaxUserIds = 4;
 
@@ -39,10 +38,7 @@ struct Key
     [[nodiscard]] Result<VersionPointer> read(Call& call) const
     {
         Entry& stored = entry();
-        if (universe().settings.limitsKeyThroughput &&
-            !stored.reads.admit(universe().clock.now(), valueOf(stored.latest).size(), kReadKbPerMinute))
-            return fail("{}", errorFor("KeyThrottled"));
-        call.noteRead(valueOf(stored.latest));
+        MOHS_CHECK(serveRead(call, stored, stored.latest));
         return stored.latest;
     }
 

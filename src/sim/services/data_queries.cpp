@@ -68,7 +68,7 @@ int readVersion(
         Entry& entry = handle.store->entries[handle.pathOf(key)];
         entry.dropExpired(unixMsAt(served.universe.clock.now()));
         MOHS_TRY(VersionPointer version, find(entry));
-        served.noteRead(valueOf(version));
+        MOHS_CHECK(serveRead(served, entry, version));
         return [version](Call& /*call*/, lua_State* running) { return pushVersion(running, version, false); };
     };
     return call->run(L, serve);

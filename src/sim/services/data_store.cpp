@@ -16,11 +16,6 @@ namespace
 
 using Handles = std::map<std::tuple<bool, std::string, std::string>, Object*>;
 
-size_t characterCount(std::string_view text)
-{
-    return static_cast<size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
-}
-
 int pushHandle(lua_State* L, Server& server, bool isOrdered, const std::string& name, const std::string& scope)
 {
     Object*& object = server.state.get<Handles>()[{isOrdered, name, scope}];
@@ -44,11 +39,11 @@ Result<int> getStore(lua_State* L)
         !IsOrdered && !lua_isnoneornil(L, 4) && Record::at(L, 4, *findClass("DataStoreOptions")).flag("AllScopes");
     std::string name(checkText(L, 2));
     std::string scope(lua_isnoneornil(L, 3) ? "global" : checkText(L, 3));
-    if (name.empty() || characterCount(name) > limit)
+    if (name.empty() || name.size() > limit)
         return fail("DataStore name {}", name.empty() ? "can't be empty string" : "is too long");
     if (hasAllScopes && !scope.empty())
         return fail("DataStore scope should be an empty string when AllScopes is set to true");
-    if ((scope.empty() && !hasAllScopes) || characterCount(scope) > limit)
+    if ((scope.empty() && !hasAllScopes) || scope.size() > limit)
         return fail("DataStore scope {}", scope.empty() ? "can't be empty string" : "is too long");
     return pushHandle(L, server, IsOrdered, name, scope);
 }
@@ -141,7 +136,7 @@ Result<std::string> StoreHandle::keyAt(lua_State* L, int index) const
     std::string_view own = scope.empty() && slash != std::string::npos ? std::string_view(key).substr(slash + 1) : key;
     if (own.empty())
         return fail("{}", errorFor("101"));
-    if (size_t limit = server->universe.settings.keyLength; characterCount(own) > limit)
+    if (size_t limit = server->universe.settings.keyLength; own.size() > limit)
         return fail("102: Key name exceeds the {} character limit.", limit);
     if (scope.empty() && slash == std::string::npos)
         return fail("502: API Services rejected the request with error: with AllScopes, a key must be scope/key.");
@@ -156,6 +151,16 @@ std::string StoreHandle::pathOf(std::string_view key) const
 Target StoreHandle::targetOf(const Method& method, std::string key) const
 {
     return {store->isOrdered ? Service::OrderedDataStore : Service::DataStore, method, name, std::move(key)};
+}
+
+Result<> serveRead(Call& call, Entry& entry, const VersionPointer& version)
+{
+    constexpr size_t kReadKbPerMinute = size_t{25} * 1024;
+    if (call.universe.settings.limitsKeyThroughput &&
+        !entry.reads.admit(call.universe.clock.now(), valueOf(version).size(), kReadKbPerMinute))
+        return fail("{}", errorFor("KeyThrottled"));
+    call.noteRead(valueOf(version));
+    return {};
 }
 
 int pushVersion(lua_State* L, const VersionPointer& version, bool isOrdered)

@@ -33,6 +33,9 @@ struct StoreHandle
     [[nodiscard]] Target targetOf(const Method& method, std::string key = "") const;
 };
 
+/// Counts the read towards its key's throughput, and adds it to the history.
+Result<> serveRead(Call& call, Entry& entry, const VersionPointer& version);
+
 /// Pushes a version's value and, unless it is of an ordered store, its DataStoreKeyInfo. Returns how many that is.
 int pushVersion(lua_State* L, const VersionPointer& version, bool isOrdered);
 

@@ -3,6 +3,8 @@
 #include "sim/call.h"
 #include "sim/enums.h"
 
+#include <cmath>
+
 namespace mohs
 {
 
@@ -26,10 +28,27 @@ struct Receipt
 /// By user, the receipts that are not resolved.
 using OpenReceipts = std::unordered_map<int64_t, std::vector<std::shared_ptr<Receipt>>>;
 
+struct Binding
+{
+    /// Never fired. The handler is its one listener, for as long as the script keeps the connection.
+    Signal signal;
+    int handlerRef = LUA_NOREF;
+};
+
 struct BoundHandlers
 {
-    std::map<double, int> byProduct;
-    int forAllRef = LUA_NOREF;
+    /// Nothing stands for all products.
+    using Filter = std::optional<double>;
+
+    /// Null when there is none, or it has been disconnected.
+    [[nodiscard]] const Binding* find(const Filter& product) const
+    {
+        auto found = byProduct.find(product);
+        return found != byProduct.end() && found->second->signal.hasListeners() ? found->second : nullptr;
+    }
+
+    std::list<Binding> bindings;
+    std::map<Filter, const Binding*> byProduct;
 };
 
 void showStatus(lua_State* L, const Receipt& receipt)
@@ -91,9 +110,9 @@ void acknowledge(lua_State* L, Server& server, const std::shared_ptr<Receipt>& r
 std::optional<std::string_view> pushHandler(lua_State* L, Server& server, double productId)
 {
     const auto& bound = server.state.get<BoundHandlers>();
-    auto filtered = bound.byProduct.find(productId);
-    if (int ref = filtered != bound.byProduct.end() ? filtered->second : bound.forAllRef; ref != LUA_NOREF)
-        return lua_getref(L, ref), "ReceiptDecision";
+    for (const Binding* binding : {bound.find(productId), bound.find(std::nullopt)})
+        if (binding)
+            return lua_getref(L, binding->handlerRef), "ReceiptDecision";
     if (server.service("MarketplaceService").pushCallback(L, "ProcessReceipt"))
         return "ProductPurchaseDecision";
     return std::nullopt;
@@ -141,14 +160,30 @@ int bindReceiptHandler(lua_State* L)
     if (checkEnumItem(L, 2, "ReceiptType") != "DeveloperProduct")
         return unsimulatedMethod(L);
     luaL_checktype(L, 3, LUA_TFUNCTION);
-    int ref = lua_ref(L, 3);
+    std::vector<BoundHandlers::Filter> products;
     if (lua_isnoneornil(L, 4))
-        bound.forAllRef = ref;
+        products.emplace_back();
     else
         luaL_checktype(L, 4, LUA_TTABLE);
-    for (int i = 1; lua_istable(L, 4) && lua_rawgeti(L, 4, i) == LUA_TNUMBER; ++i, lua_pop(L, 1))
-        bound.byProduct[lua_tonumber(L, -1)] = ref;
-    return 0;
+    for (int i = 1; lua_istable(L, 4) && i <= lua_objlen(L, 4); ++i, lua_pop(L, 1))
+    {
+        if (lua_rawgeti(L, 4, i) != LUA_TNUMBER || std::isnan(lua_tonumber(L, -1)))
+            raise(L, "the filter must be an array of product ids");
+        products.emplace_back(lua_tonumber(L, -1));
+    }
+    for (const BoundHandlers::Filter& product : products)
+        if (bound.find(product))
+            raise(
+                L,
+                format("a handler is already bound for {}", product ? format("product {}", *product) : "all products")
+            );
+
+    Binding& binding = bound.bindings.emplace_back();
+    binding.handlerRef = lua_ref(L, 3);
+    for (const BoundHandlers::Filter& product : products)
+        bound.byProduct[product] = &binding;
+    binding.signal.pushConnection(L, binding.signal.connect(L, 3, false));
+    return 1;
 }
 
 } // namespace

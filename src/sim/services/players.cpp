@@ -66,6 +66,8 @@ int kick(lua_State* L)
     Object& player = given.original() ? *given.original() : given;
     Server& server = serverOf(given.host);
     int64_t userId = userIdOf(player);
+    if (!given.host.asServer() && &static_cast<Client&>(given.host).player != &player)
+        raise(L, "a client can kick only its own player");
     if (server.isDead || !server.isVisiting(player))
         return 0;
 

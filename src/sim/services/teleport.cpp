@@ -11,6 +11,8 @@ namespace mohs
 namespace
 {
 
+constexpr int kMaxPlayers = 50;
+
 int reserveServer(lua_State* L)
 {
     Server& server = Server::ofSelf(L, "TeleportService");
@@ -27,11 +29,32 @@ int reserveServer(lua_State* L)
     return Call::begin(L, server, {Service::Teleport, method("reserveServer")})->run(L, serve);
 }
 
+void checkDestination(lua_State* L, int optionsIndex)
+{
+    if (lua_isnoneornil(L, optionsIndex))
+        return;
+    Record options = Record::at(L, optionsIndex, *findClass("TeleportOptions"));
+    std::array ways = {
+        options.flag("ShouldReserveServer"),
+        !options.text("ReservedServerAccessCode").empty(),
+        !options.text("ServerInstanceId").empty()
+    };
+    if (std::ranges::count(ways, true) > 1)
+        raise(
+            L, "Incompatible Parameters: set one of ShouldReserveServer, ReservedServerAccessCode and ServerInstanceId"
+        );
+}
+
 int teleport(lua_State* L)
 {
     Server& server = Server::ofSelf(L, "TeleportService");
     double placeId = luaL_checknumber(L, 2);
     luaL_checktype(L, 3, LUA_TTABLE);
+    if (placeId < 0)
+        raise(L, "Invalid placeId: it is below 0");
+    if (lua_objlen(L, 3) < 1 || lua_objlen(L, 3) > kMaxPlayers)
+        raise(L, format("TeleportAsync takes from 1 to {} players", kMaxPlayers));
+    checkDestination(L, 4);
     std::vector<Object*> players;
     Json::Array userIds;
     for (int i = 1; i <= lua_objlen(L, 3); ++i, lua_pop(L, 1))
