@@ -203,6 +203,9 @@ private:
         std::string repeat = format("{} --seed {}", command(), seed);
         if (found.hasTimedOut)
             return report(std::move(found), format("Seed {} does not finish.", seed), repeat, "");
+        // That is no bug in the code, so there is nothing to keep as a regression test.
+        if (found.failures[0].kind == Failure::Kind::Engine)
+            return report(std::move(found), format("Seed {} needs the engine.", seed), repeat, "");
 
         Outcome recorded = attempt(seed, std::nullopt);
         if (!isSameFailure(found, recorded) || recorded.digest != found.digest)

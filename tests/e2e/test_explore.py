@@ -193,6 +193,12 @@ def test_terminal_shows_progress_and_ctrl_c_is_no_pass(project):
         assert terminal.exit_code() == 2
 
 
+def test_a_seed_that_needs_the_engine_leaves_no_replay(project):
+    project.write("a.spec.luau", 'require("@mohs/sim").explore("s", function(u) u:server().Instance.new("Part") end)')
+    assert failure_of(project)["type"] == "engine"
+    assert not (project.root / "__replays__").exists()
+
+
 def test_timeline_folds_a_polling_loop_and_keeps_its_columns(project):
     library = "Packages/_Index/someone_a-long-library-name@1.2.3/a-long-library-name/src/poll.luau"
     project.write(library, "return function(store) for _ = 1, 25 do store:UpdateAsync('k', function() end) end end")
