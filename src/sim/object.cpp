@@ -11,6 +11,25 @@ namespace mohs
 namespace
 {
 
+/// Walking a tree takes native stack.
+constexpr size_t kMaxTreeDepth = 1000;
+
+size_t depthOf(const Instance* instance)
+{
+    size_t depth = 0;
+    for (; instance; instance = instance->parent)
+        ++depth;
+    return depth;
+}
+
+size_t heightOf(const Instance& instance)
+{
+    size_t below = 0;
+    for (const Instance* child : instance.children)
+        below = std::max(below, heightOf(*child));
+    return below + 1;
+}
+
 bool has(const std::vector<std::string_view>& names, std::string_view name)
 {
     return std::ranges::find(names, name) != names.end();
@@ -160,8 +179,11 @@ void Object::leaveParent()
 void Object::setParent(lua_State* L, Object* newParent)
 {
     Object* old = parentObject();
-    if (old == newParent)
+    // A client that has rearranged its copies may be unable to follow its server.
+    if (old == newParent || (newParent && newParent->isWithin(*this)))
         return;
+    if (newParent && depthOf(newParent) + heightOf(*this) > kMaxTreeDepth)
+        raise(L, format("instances cannot nest more than {} deep", kMaxTreeDepth));
     if (newParent)
         newParent->loadChildren();
     leaveParent();

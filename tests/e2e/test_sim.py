@@ -22,6 +22,12 @@ def test_specs(tmp_path, folder, least):
     assert summary["warnings"] == []
 
 
+def test_random_misuse_crashes_nothing_and_repeats(tmp_path):
+    project = copy_of(tmp_path, "tests/monkey")
+    one, two = (project.verdicts("--seeds", "200", "-j", workers)["survives"] for workers in "12")
+    assert (one["seeds"], one["history"]) == (200, two["history"])
+
+
 def test_public_libraries_run_unedited(tmp_path):
     project = copy_of(tmp_path, "tests/libraries")
     subprocess.run(["npm", "ci", "--silent", "--prefer-offline", "--no-audit"], cwd=project.root, check=True)

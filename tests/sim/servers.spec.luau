@@ -265,6 +265,34 @@ it("tells a player's descendants when the player leaves", function()
 	expect(got).toEqual({ { moved = player } })
 end)
 
+it("makes no cycle in a client's tree, though the client has rearranged it", function()
+	local storage = a:GetService("ReplicatedStorage")
+	local outer, inner = a.Instance.new("Folder", storage), a.Instance.new("Configuration", storage)
+	a:join(1)
+	local seen = a:client(1):GetService("ReplicatedStorage")
+	local outerCopy, innerCopy = seen.Folder, seen.Configuration
+	outerCopy:GetChildren()
+	outerCopy.Parent = innerCopy
+	inner.Parent = outer
+	expect(outerCopy.Parent).toBe(innerCopy)
+	expect(innerCopy:IsDescendantOf(outerCopy)).toBe(false)
+end)
+
+it("refuses to nest instances more than 1,000 deep, from either end", function()
+	local top, bottom = a.Instance.new("Folder"), a.Instance.new("Folder")
+	expect(function()
+		while true do
+			bottom = a.Instance.new("Folder", bottom)
+		end
+	end).toThrow("more than 1000 deep")
+	expect(function()
+		while true do
+			top.Parent = a.Instance.new("Folder")
+			top = top.Parent
+		end
+	end).toThrow("more than 1000 deep")
+end)
+
 it("refuses the attribute names that Roblox does", function()
 	local player = a:join(1)
 	player:SetAttribute("stats/total-coins_1.0", 1)
