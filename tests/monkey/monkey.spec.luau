@@ -103,6 +103,7 @@ Sim.explore("survives", function(universe)
 		for _ = 1, random:NextInteger(0, 2) do
 			pcall(act)
 		end
+		assert(random:NextNumber() < 0.95)
 		return argument("value")
 	end
 	local MAKERS = {
@@ -195,6 +196,27 @@ Sim.explore("survives", function(universe)
 	end
 	local ACTIONS = {
 		function()
+			task.cancel(pick(known.running))
+		end,
+		function()
+			coroutine.close(pick(known.running))
+		end,
+		function()
+			coroutine.resume(pick(known.running), argument("value"))
+		end,
+		function()
+			pick({ task.spawn, task.defer })(pick(known.running))
+		end,
+		function()
+			coroutine.wrap(callMethod)()
+		end,
+		function()
+			string.gsub("a", "a", callMethod)
+		end,
+		function()
+			learn(pick(known.Server):require("@mohs/data").players({ name = "a", template = {} }))
+		end,
+		function()
 			learn(pick(known.Server).Instance.new(pick(MADE), pick(known.Instance)))
 		end,
 		function()
@@ -206,8 +228,9 @@ Sim.explore("survives", function(universe)
 	}
 	function act()
 		stepsLeft -= 1
+		file("running", coroutine.running())
 		if stepsLeft > 0 then
-			(if random:NextNumber() < 0.95 then callMethod else pick(ACTIONS))()
+			(if random:NextNumber() < 0.85 then callMethod else pick(ACTIONS))()
 		end
 	end
 
