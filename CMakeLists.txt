@@ -121,6 +121,8 @@ endif()
 if(MOHS_SANITIZE MATCHES "fuzzer")
     add_executable(fuzz tests/fuzz/main.cpp)
     target_link_libraries(fuzz PRIVATE mohs_backends)
+    # GCC 12's own `stable_sort` calls a function that Clang knows to be deprecated.
+    target_compile_options(mohs_settings INTERFACE -Wno-deprecated-declarations)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
