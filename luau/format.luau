@@ -146,7 +146,7 @@ end
 
 -- The text, or nil and the reason why the value has none that is stable.
 function format.snapshot(value: any): (string?, string?)
-	local written, text = pcall(render, value, math.huge, 2e7, true)
+	local written, text = pcall(render :: any, value, math.huge, 2e7, true)
 	if written then
 		return text, nil
 	end

@@ -103,7 +103,7 @@ Sim.explore("survives", function(universe)
 		for _ = 1, random:NextInteger(0, 2) do
 			pcall(act)
 		end
-		assert(random:NextNumber() < 0.95)
+		assert(random:NextNumber() < 0.95, "a callback fails")
 		return argument("value")
 	end
 	local MAKERS = {
@@ -211,7 +211,7 @@ Sim.explore("survives", function(universe)
 			coroutine.wrap(callMethod)()
 		end,
 		function()
-			string.gsub("a", "a", callMethod)
+			return string.gsub("a", "a", callMethod)
 		end,
 		function()
 			learn(pick(known.Server):require("@mohs/data").players({ name = "a", template = {} }))
