@@ -113,6 +113,11 @@ elseif(MINGW)
 endif()
 include(cmake/Install.cmake)
 
+if(MINGW)
+    add_executable(wine_helper EXCLUDE_FROM_ALL tests/windows/helper.cpp)
+    target_link_libraries(wine_helper PRIVATE crypt32 -municode -static -s)
+endif()
+
 if(MOHS_SANITIZE MATCHES "thread")
     target_sources(mohs PRIVATE tests/threads/visible_close.cpp)
     target_link_options(mohs PRIVATE -Wl,--wrap=syscall)

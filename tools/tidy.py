@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Run clang-tidy on every C++ file of the repository, skipping those that passed before and have not changed.
 
-Usage: tidy.py BUILD_FOLDER CACHE_FOLDER
+Usage: tidy.py CACHE_FOLDER BUILD_FOLDER...
+
+Each file is checked as the first build that has it compiles it.
 """
 
 import hashlib
@@ -36,15 +38,19 @@ def fingerprint(file: Path, command: str, version: bytes) -> str:
 
 
 def main() -> int:
-    build, cache = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
+    cache, builds = Path(sys.argv[1]), [Path(folder).resolve() for folder in sys.argv[2:]]
     cache.mkdir(parents=True, exist_ok=True)
     version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout
     commands = {
-        Path(entry["file"]): entry["command"] for entry in json.loads((build / "compile_commands.json").read_text())
+        Path(entry["file"]): (build, entry["command"])
+        for build in reversed(builds)
+        for entry in json.loads((build / "compile_commands.json").read_text())
+        if not Path(entry["file"]).is_relative_to(build)
     }
 
     def check(file: Path) -> bool:
-        stamp = cache / fingerprint(file, commands[file], version)
+        build, compilation = commands[file]
+        stamp = cache / fingerprint(file, compilation, version)
         if stamp.exists():
             return True
         # The standard library itself uses a deprecated function, in `stable_sort`.
@@ -58,7 +64,7 @@ def main() -> int:
         return done.returncode == 0
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        passed = list(pool.map(check, [file for file in commands if not file.is_relative_to(build)]))
+        passed = list(pool.map(check, commands))
     print(f"clang-tidy accepts {sum(passed)} of {len(passed)} files")
     return 0 if passed and all(passed) else 1
 

@@ -76,7 +76,7 @@ bool receive(HINTERNET exchange, HttpResponse& response)
     std::wstring wide(size / sizeof(wchar_t), L'\0');
     if (!WinHttpQueryHeaders(exchange, WINHTTP_QUERY_RAW_HEADERS_CRLF, nullptr, wide.data(), &size, nullptr))
         return false;
-    std::string headers = fromWide(wide.c_str());
+    std::string headers = fromWide(wide.substr(0, wide.find(L'\0')));
     for (std::string_view line : splitLines(headers))
         response.addHeader(line);
 

@@ -46,7 +46,8 @@ std::optional<size_t> terminalColumns(int descriptor)
 
 void* reserveMemory(size_t bytes, uintptr_t address)
 {
-    return VirtualAlloc(reinterpret_cast<void*>(address), bytes, MEM_RESERVE, PAGE_READWRITE);
+    void* hint = reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr): never followed
+    return VirtualAlloc(hint, bytes, MEM_RESERVE, PAGE_READWRITE);
 }
 
 bool commitMemory(void* start, size_t bytes, bool /*isSureToFill*/)
@@ -89,6 +90,7 @@ void ProcessTree::kill() const
     uv_kill(processId, SIGKILL);
 }
 
+// NOLINTBEGIN(performance-no-int-to-ptr): a handle is no pointer
 FolderLock::FolderLock(const std::string& folder)
     : handle(
           reinterpret_cast<intptr_t>(
@@ -104,5 +106,6 @@ FolderLock::~FolderLock()
     ReleaseMutex(reinterpret_cast<HANDLE>(handle));
     CloseHandle(reinterpret_cast<HANDLE>(handle));
 }
+// NOLINTEND(performance-no-int-to-ptr)
 
 } // namespace mohs

@@ -8,6 +8,7 @@
 namespace mohs
 {
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the size is passed too
 inline std::wstring toWide(std::string_view text)
 {
     auto size = static_cast<int>(text.size());
@@ -25,5 +26,6 @@ inline std::string fromWide(std::wstring_view wide)
     );
     return text;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 } // namespace mohs

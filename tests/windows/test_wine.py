@@ -6,7 +6,6 @@ import subprocess
 import time
 import tomllib
 import zipfile
-from pathlib import Path
 
 import check
 import conftest
@@ -23,11 +22,8 @@ def wine(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wine")
     (archive,) = (REPOSITORY / "build/windows").glob("mohs-*-windows-x86_64.zip")
     zipfile.ZipFile(archive).extractall(folder)
-    source = Path(__file__).parent / "helper.cpp"
-    compiler = "x86_64-w64-mingw32-g++-posix -std=c++20 -municode -static -s"
-    subprocess.run([*compiler.split(), source, "-lcrypt32", "-o", folder / "git.exe"], check=True)
-    for name in ("lune.exe", "trust.exe"):
-        shutil.copy(folder / "git.exe", folder / name)
+    for name in ("git.exe", "lune.exe", "trust.exe"):
+        shutil.copy(REPOSITORY / "build/windows/wine_helper.exe", folder / name)
     launcher = folder / "launch"
     launcher.write_text(f'#!/bin/sh\nexec wine {folder}/mohs.exe "$@"\n')
     launcher.chmod(0o755)
