@@ -6,6 +6,7 @@ Usage: large.py MOHS [--peer LEST] [NAME...]
 
 import argparse
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -14,11 +15,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from generate import LUAURC
 
 HEAD = 'local T = require("@lest") local describe, it, expect = T.describe, T.it, T.expect\n'
 LEST_CONFIG = '[settings]\ntimeout_ms = 600000\n[suites.unit]\ninclude = ["**/*.spec.luau"]\n'
+TURNS = 5
 Files = dict[str, str]
 
 
@@ -127,29 +130,58 @@ JOBS = [
 ]
 
 
-def milliseconds(binary: str, job: Job, size: int) -> tuple[float, float]:
-    """The least of three runs with nothing kept under `.mohs`, and of three with what those left there."""
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        config = {"lest.toml": LEST_CONFIG, ".luaurc": LUAURC} if job.has_peer else {"mohs.toml": LEST_CONFIG}
-        for name, text in (job.files(size) | config).items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_text(text, encoding="utf-8")
-        env = {name: value for name, value in os.environ.items() if name != "CI"} | {"MOHS": binary}
-        subprocess.run(["bash", "-ec", job.before or ":"], cwd=root, env=env, check=True, capture_output=True)
+@dataclass
+class Subject:
+    """One binary on its own copy of a job's project, and the least times that it has taken."""
 
-        times = []
-        for run in range(6):
-            if run < 3:
-                shutil.rmtree(root / ".mohs", ignore_errors=True)
-            if not job.before:
-                shutil.rmtree(root / "__snapshots__", ignore_errors=True)
-            started = time.perf_counter()
-            done = subprocess.run([binary, *job.args.split()], cwd=root, env=env, capture_output=True)
-            times.append((time.perf_counter() - started) * 1000)
-            if done.returncode != job.code:
-                raise SystemExit(f"{job.name}: exit {done.returncode}\n{done.stderr[-500:]!r}\n{done.stdout[-500:]!r}")
-        return min(times[:3]), min(times[3:])
+    binary: str
+    job: Job
+    root: Path
+    first_ms: float = math.inf
+    later_ms: float = math.inf
+
+    def prepare(self, size: int) -> Self:
+        config = {"lest.toml": LEST_CONFIG, ".luaurc": LUAURC} if self.job.has_peer else {"mohs.toml": LEST_CONFIG}
+        for name, text in (self.job.files(size) | config).items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_text(text, encoding="utf-8")
+        self.run(["bash", "-ec", self.job.before or ":"], 0)
+        return self
+
+    def run(self, command: list[str], code: int) -> float:
+        env = {name: value for name, value in os.environ.items() if name != "CI"} | {"MOHS": self.binary}
+        started = time.perf_counter()
+        done = subprocess.run(command, cwd=self.root, env=env, capture_output=True)
+        if done.returncode != code:
+            raise SystemExit(f"{self.job.name}: exit {done.returncode}\n{done.stderr[-500:]!r}\n{done.stdout[-500:]!r}")
+        return (time.perf_counter() - started) * 1000
+
+    def time(self) -> float:
+        if not self.job.before:
+            shutil.rmtree(self.root / "__snapshots__", ignore_errors=True)
+        return self.run([self.binary, *self.job.args.split()], self.job.code)
+
+    def take_turn(self) -> None:
+        shutil.rmtree(self.root / ".mohs", ignore_errors=True)
+        self.first_ms = min(self.first_ms, self.time())
+        self.later_ms = min(self.later_ms, self.time())
+
+
+def measure(job: Job, mohs: str, peer: str | None) -> str:
+    """A row of the table. The subjects take turns, since a machine's speed drifts."""
+    wanted = [(mohs, job.size), (mohs, job.size // 10)] + ([(peer, job.size)] if peer and job.has_peer else [])
+    with tempfile.TemporaryDirectory() as folder:
+        subjects = [Subject(binary, job, Path(folder, str(n))).prepare(size) for n, (binary, size) in enumerate(wanted)]
+        os.sync()
+        for subject in subjects * TURNS:
+            subject.take_turn()
+
+    whole, tenth, *peers = subjects
+    first, later, against = whole.first_ms, whole.later_ms, " | "
+    if peers:
+        best = min(peers[0].first_ms, peers[0].later_ms)
+        against = f"{best:,.0f} | {best / first:.1f}, {best / later:.1f}"
+    return f"| {job.size:,} {job.name} | {first:,.0f} | {first / tenth.first_ms:.1f}× | {later:,.0f} | {against} |"
 
 
 def main() -> None:
@@ -163,14 +195,8 @@ def main() -> None:
         "| Input | First run ms | Against a tenth of it | Later runs ms | Lest ms | Ratios |\n|---|--:|--:|--:|--:|--:|"
     )
     for job in JOBS:
-        if arguments.names and not any(name in job.name for name in arguments.names):
-            continue
-        (first, later), (small, _) = (milliseconds(arguments.mohs, job, size) for size in (job.size, job.size // 10))
-        peer = min(milliseconds(arguments.peer, job, job.size)) if arguments.peer and job.has_peer else None
-        against = f"{peer:,.0f} | {peer / first:.1f}, {peer / later:.1f}" if peer else " | "
-        print(
-            f"| {job.size:,} {job.name} | {first:,.0f} | {first / small:.1f}× | {later:,.0f} | {against} |", flush=True
-        )
+        if not arguments.names or any(name in job.name for name in arguments.names):
+            print(measure(job, arguments.mohs, arguments.peer), flush=True)
 
 
 if __name__ == "__main__":
