@@ -247,4 +247,9 @@ std::string printable(std::string_view text)
     return out;
 }
 
+std::string oneLine(std::string_view text)
+{
+    return replaceAll(printable(text), "\n", "\\n");
+}
+
 } // namespace mohs

@@ -83,5 +83,7 @@ std::string shortened(std::string_view text, size_t columns);
 
 /// Spells out control characters and stray bytes (`\x1B`), so that users' text cannot steer a terminal.
 std::string printable(std::string_view text);
+/// The same, with line ends spelled out too.
+std::string oneLine(std::string_view text);
 
 } // namespace mohs

@@ -35,7 +35,7 @@ std::string cell(const Tally& tally, const Palette& palette)
 }
 
 /// A tracefile has no way to quote a line end.
-std::string oneLine(std::string_view text)
+std::string withoutLineEnds(std::string_view text)
 {
     return replaceAll(replaceAll(text, "\n", "\\n"), "\r", "\\r");
 }
@@ -64,17 +64,13 @@ std::string coverageTable(const Coverage& coverage, const Palette& palette, size
         if (lines.covered == lines.total && coverage.files.size() > kRowsAlwaysShown && !showsAll)
             ++hidden;
         else
-            table +=
-                row(oneLine(printable(path)),
-                    lines,
-                    file.functionTally(),
-                    missedText(file, std::max(columns, width + 64) - width - 44));
+            table += row(
+                oneLine(path), lines, file.functionTally(), missedText(file, std::max(columns, width + 64) - width - 44)
+            );
     }
     for (const std::string& path : coverage.unmeasured)
         if (!coverage.files.contains(path))
-            table += format(
-                "{:{}}  {}\n", oneLine(printable(path)), width, palette.dim("not measured: it ran from the place")
-            );
+            table += format("{:{}}  {}\n", oneLine(path), width, palette.dim("not measured: it ran from the place"));
     if (hidden > 0)
         table += palette.dim(format("... and {} fully covered", counted(hidden, "file"))) + '\n';
     return table + row("All files", coverage.lineTally(), coverage.functionTally(), "");
@@ -85,7 +81,7 @@ std::string coverageLcov(const Coverage& coverage)
     std::string text;
     for (const auto& [path, file] : coverage.files)
     {
-        text += format("TN:\nSF:{}\n", oneLine(path));
+        text += format("TN:\nSF:{}\n", withoutLineEnds(path));
 
         // lcov tells functions apart by name alone.
         std::string hits;

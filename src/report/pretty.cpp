@@ -30,11 +30,6 @@ std::string duration(double milliseconds)
                                : format("{:.2f} s", milliseconds / 1000);
 }
 
-std::string oneLine(std::string_view name)
-{
-    return replaceAll(printable(name), "\n", "\\n");
-}
-
 class PrettyReporter final : public Reporter
 {
 public:

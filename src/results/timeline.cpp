@@ -88,7 +88,7 @@ std::string tableOf(std::vector<Row> rows)
     {
         for (size_t column = 0; column < row.size(); ++column)
         {
-            std::string text = replaceAll(printable(row[column]), "\n", "\\n");
+            std::string text = oneLine(row[column]);
             row[column] = column + 1 < row.size() ? shortened(text, kMaxCellColumns) : text;
             widths[column] = std::max(widths[column], displayWidth(row[column]));
         }

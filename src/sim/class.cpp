@@ -17,6 +17,11 @@ const char* runningName(lua_State* L)
 
 } // namespace
 
+bool Class::isA(std::string_view other) const
+{
+    return other == name || other == "Instance" || other == "Object" || std::ranges::find(bases, other) != bases.end();
+}
+
 const Class* findClass(std::string_view name)
 {
     static const StringMap<Class> kClasses = []

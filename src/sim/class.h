@@ -12,7 +12,7 @@ struct Class
 {
     std::string_view name;
     /// What else `IsA` holds for.
-    std::string_view base;
+    std::vector<std::string_view> bases;
     std::vector<luaL_Reg> methods;
     std::vector<std::string_view> signals;
     /// Members such as `ProcessReceipt`, which are set to a function.
@@ -33,6 +33,8 @@ struct Class
     } made = Made::Never;
     /// What `typeof` gives for a record.
     const char* typeName = "Instance";
+
+    [[nodiscard]] bool isA(std::string_view other) const;
 };
 
 /// Null when it is not simulated.

@@ -62,8 +62,7 @@ Object& Object::self(lua_State* L, std::string_view className)
 
 bool Object::isA(std::string_view other) const
 {
-    return other == className || other == "Instance" || other == "Object" ||
-           (type && other == type->base && !other.empty());
+    return other == className || (type ? *type : instanceClass()).isA(other);
 }
 
 void Object::push(lua_State* L) const

@@ -57,8 +57,7 @@ int writeField(lua_State* L)
 int isA(lua_State* L)
 {
     std::string_view name = checkText(L, 2);
-    const Class& type = Record::called(L).type();
-    lua_pushboolean(L, name == type.name || name == type.base || name == "Instance" || name == "Object");
+    lua_pushboolean(L, Record::called(L).type().isA(name));
     return 1;
 }
 

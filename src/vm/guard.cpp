@@ -3,6 +3,8 @@
 #include "platform/system.h"
 #include "vm/stack.h"
 
+#include <utility>
+
 namespace mohs
 {
 
@@ -58,7 +60,7 @@ int Guard::drive(lua_State* L)
     return 0;
 }
 
-std::optional<Failure> Guard::await(lua_State* L, lua_State* thread, int argumentCount)
+std::optional<Guard::Ending> Guard::await(lua_State* L, lua_State* thread, int argumentCount)
 {
     awaited = thread;
     awaitedArguments = argumentCount;
@@ -78,9 +80,8 @@ std::optional<Failure> Guard::await(lua_State* L, lua_State* thread, int argumen
     if (arena.wasExceeded)
         lua_gc(L, LUA_GCCOLLECT, 0);
     arena.wasExceeded = false;
-    stop = Stop::None;
     stoppedAt.clear();
-    return failure;
+    return Ending{std::exchange(stop, Stop::None), std::move(failure)};
 }
 
 std::string Guard::explain() const

@@ -11,6 +11,22 @@ namespace mohs
 class Guard
 {
 public:
+    enum class Stop : uint8_t
+    {
+        None,
+        Timeout,
+        Memory,
+        Interrupt,
+        NeverWakes,
+    };
+
+    struct Ending
+    {
+        /// `None` when the scheduler itself failed.
+        Stop cause;
+        Failure failure;
+    };
+
     Guard(Arena& arena, Scheduler& scheduler, size_t memoryMb);
 
     /// The time that the steps from now on have between them.
@@ -18,7 +34,7 @@ public:
 
     /// Runs `thread` with the arguments on its stack, and every thread that it waits for, until it ends.
     /// Returns why it was ended from outside, if it was.
-    std::optional<Failure> await(lua_State* L, lua_State* thread, int argumentCount);
+    std::optional<Ending> await(lua_State* L, lua_State* thread, int argumentCount);
 
     /// Called at a safepoint of `L`. Once a limit is passed it returns true at every one, and the caller raises an
     /// error each time, which is why no `pcall` can hold out.
@@ -35,15 +51,6 @@ public:
     std::function<bool(lua_State* L, lua_State* awaited)> onIdle;
 
 private:
-    enum class Stop : uint8_t
-    {
-        None,
-        Timeout,
-        Memory,
-        Interrupt,
-        NeverWakes,
-    };
-
     static int drive(lua_State* L);
     [[nodiscard]] std::string explain() const;
 

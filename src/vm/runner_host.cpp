@@ -32,20 +32,21 @@ int await(lua_State* L)
     lua_insert(L, 2);
     lua_xmove(L, thread, count);
 
-    std::optional<Failure> failure = machine.guard.await(L, thread, count - 1);
-    if (failure && (wasInterrupted() || machine.needsSteadyPace))
-        raise(L, failure->message);
-    if (failure)
+    std::optional<Guard::Ending> ending = machine.guard.await(L, thread, count - 1);
+    if (ending)
     {
-        if (machine.fakeTimersRef != LUA_NOREF && contains(failure->message, "wake"))
-            failure->message += "; fake timers are on, and only advancing them moves time";
+        auto& [cause, failure] = *ending;
+        if (wasInterrupted() || machine.needsSteadyPace)
+            raise(L, failure.message);
+        if (machine.fakeTimersRef != LUA_NOREF && cause == Guard::Stop::NeverWakes)
+            failure.message += "; fake timers are on, and only advancing them moves time";
         if (machine.extension)
-            failure->message += failure->message.starts_with("out of memory") ? machine.extension->describeMemory()
-                                                                              : machine.extension->describeWaits(L);
-        failure->origin = optionalText(L, 1).value_or("");
-        machine.recorder().fail(std::move(*failure));
+            failure.message += cause == Guard::Stop::Memory ? machine.extension->describeMemory()
+                                                            : machine.extension->describeWaits(L);
+        failure.origin = optionalText(L, 1).value_or("");
+        machine.recorder().fail(std::move(failure));
     }
-    lua_pushboolean(L, !failure);
+    lua_pushboolean(L, !ending);
     return 1;
 }
 

@@ -327,6 +327,14 @@ it("lets a client kick only its own player", function()
 	expect(universe.kicks).toEqual({ { jobId = "A", userId = 1, reason = "bye" } })
 end)
 
+it("knows what its classes inherit", function()
+	local workspace, options = a:GetService("Workspace"), a.Instance.new("DataStoreOptions")
+	for _, class in { "Workspace", "WorldRoot", "Model", "PVInstance", "Instance", "Object" } do
+		expect(workspace:IsA(class)).toBe(true)
+	end
+	expect({ workspace:IsA("Folder"), options:IsA("Object"), options:IsA("Model") }).toEqual({ false, true, false })
+end)
+
 it("gives servers and clients one server time", function()
 	a:join(1)
 	universe.clock:advance(1.5)

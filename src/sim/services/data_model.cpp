@@ -66,15 +66,6 @@ int getServerTimeNow(lua_State* L)
     return 1;
 }
 
-int isWorkspaceA(lua_State* L)
-{
-    std::string_view name = checkText(L, 2);
-    lua_pushboolean(
-        L, Object::self(L, "Workspace").isA(name) || name == "WorldRoot" || name == "Model" || name == "PVInstance"
-    );
-    return 1;
-}
-
 Result<int> encodeJson(lua_State* L)
 {
     Object::self(L, "HttpService");
@@ -125,7 +116,7 @@ Class madeClass(std::string_view name)
 Class valueClass(std::string_view name, const Json& first)
 {
     Class type = madeClass(name);
-    type.base = "ValueBase";
+    type.bases = {"ValueBase"};
     type.settable = {{"Value", first}};
     return type;
 }
@@ -139,7 +130,7 @@ std::vector<Class> dataModelClasses()
     bindable.signals = {"Event"};
     return {
         {.name = "DataModel",
-         .base = "ServiceProvider",
+         .bases = {"ServiceProvider"},
          .methods =
              {{"GetService", getService},
               {"FindService", getService},
@@ -157,7 +148,8 @@ std::vector<Class> dataModelClasses()
          .pushProperty = pushFrameSignal,
          .isService = true},
         {.name = "Workspace",
-         .methods = {{"GetServerTimeNow", getServerTimeNow}, {"IsA", isWorkspaceA}},
+         .bases = {"WorldRoot", "Model", "PVInstance"},
+         .methods = {{"GetServerTimeNow", getServerTimeNow}},
          .isService = true},
         {.name = "HttpService",
          .methods =

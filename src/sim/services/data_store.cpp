@@ -87,7 +87,7 @@ Class writeOptionsClass(std::string_view name)
 
 Class storeClass(std::string_view name, const std::vector<luaL_Reg>& queries)
 {
-    Class type{.name = name, .base = "GlobalDataStore", .methods = dataKeyMethods(), .isWhollyKnown = true};
+    Class type{.name = name, .bases = {"GlobalDataStore"}, .methods = dataKeyMethods(), .isWhollyKnown = true};
     type.methods.insert(type.methods.end(), queries.begin(), queries.end());
     type.methods.push_back({"OnUpdate", unsimulatedMethod});
     return type;

@@ -46,7 +46,7 @@ int fetchPage(lua_State* L, Listing& listing, bool isFirst)
 Record self(lua_State* L)
 {
     Record pages = Record::called(L);
-    if (pages.type().base != "Pages")
+    if (!pages.type().isA("Pages"))
         raiseMissingColon(L);
     return pages;
 }
@@ -87,7 +87,7 @@ Class pagesClass(std::string_view name)
 {
     return {
         .name = name,
-        .base = "Pages",
+        .bases = {"Pages"},
         .methods = {{"GetCurrentPage", getCurrentPage}, {"AdvanceToNextPageAsync", advance}}
     };
 }

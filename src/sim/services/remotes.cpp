@@ -254,7 +254,7 @@ Class eventClass(std::string_view name)
 {
     return {
         .name = name,
-        .base = "BaseRemoteEvent",
+        .bases = {"BaseRemoteEvent"},
         .methods = {{"FireServer", fireServer}, {"FireClient", fireClient}, {"FireAllClients", fireAllClients}},
         .signals = {"OnServerEvent", "OnClientEvent"},
         .isWhollyKnown = true,

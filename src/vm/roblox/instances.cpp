@@ -1,7 +1,7 @@
-#include "vm/roblox/instance_members.h"
 #include "vm/roblox/roblox.h"
 
 #include "vm/machine.h"
+#include "vm/roblox/instance_members.h"
 #include "vm/roblox/instance_tree.h"
 #include "vm/roblox/live_instance.h"
 #include "vm/stack.h"
