@@ -38,11 +38,17 @@ int push(lua_State* L, double unixMs)
 using Parts = std::array<int, 7>;
 constexpr std::array<const char*, 7> kPartNames = {"Year", "Month", "Day", "Hour", "Minute", "Second", "Millisecond"};
 
-double unixMsOf(const Parts& parts)
+/// Nothing for a day that the calendar lacks. Units of time may be of any size, and carry into the next.
+template<typename Number>
+std::optional<double> unixMsOf(const std::array<Number, 7>& parts)
 {
-    // Parts out of range carry into the next, as in Roblox.
-    year_month start = year(std::clamp(parts[0], 0, 20000)) / January + months(std::clamp(parts[1], -99999, 99999) - 1);
-    double day = static_cast<double>(sys_days(start / 1).time_since_epoch().count()) + parts[2] - 1;
+    auto isWithin = [](double part, double least, double most) { return part >= least && part <= most; };
+    if (!isWithin(parts[0], 1400, 9999) || !isWithin(parts[1], 1, 12) || !isWithin(parts[2], 1, 31))
+        return std::nullopt;
+    year_month_day date = year(static_cast<int>(parts[0])) / static_cast<int>(parts[1]) / static_cast<int>(parts[2]);
+    if (!date.ok())
+        return std::nullopt;
+    auto day = static_cast<double>(sys_days(date).time_since_epoch().count());
     return (((((((day * 24) + parts[3]) * 60) + parts[4]) * 60) + parts[5]) * 1000) + parts[6];
 }
 
@@ -64,10 +70,13 @@ Parts partsOf(int64_t unixMs)
 
 int fromParts(lua_State* L)
 {
-    Parts parts = {1970, 1, 1, 0, 0, 0, 0};
+    std::array<double, 7> parts = {1970, 1, 1, 0, 0, 0, 0};
     for (size_t i = 0; i < parts.size(); ++i)
-        parts[i] = luaL_optinteger(L, static_cast<int>(i) + 1, parts[i]);
-    return push(L, unixMsOf(parts));
+        parts[i] = std::floor(luaL_optnumber(L, static_cast<int>(i) + 1, parts[i]));
+    std::optional<double> unixMs = unixMsOf(parts);
+    if (!unixMs)
+        raise(L, format("year {}, month {}, day {} is no date in the years 1400 to 9999", parts[0], parts[1], parts[2]));
+    return push(L, *unixMs);
 }
 
 int toParts(lua_State* L)
@@ -106,10 +115,11 @@ int fromIsoDate(lua_State* L)
     Parts parts{};
     for (size_t i = 0; i < 6; ++i)
         parts[i] = static_cast<int>(parseInteger(i == 0 ? text.substr(0, 4) : text.substr(2 + (i * 3), 2)).value_or(0));
-    double unixMs = unixMsOf(parts);
-    if (unixMs < kEarliestMs || unixMs > kLatestMs || partsOf(static_cast<int64_t>(unixMs)) != parts)
-        return lua_pushnil(L), 1;
-    return push(L, unixMs);
+    std::optional<double> unixMs = unixMsOf(parts);
+    if (unixMs && partsOf(static_cast<int64_t>(*unixMs)) == parts)
+        return push(L, *unixMs);
+    lua_pushnil(L);
+    return 1;
 }
 
 int index(lua_State* L)

@@ -24,18 +24,27 @@ void push(lua_State* L, RandomStream stream)
     *static_cast<RandomStream*>(lua_newuserdatataggedwithmetatable(L, sizeof(RandomStream), RandomTag)) = stream;
 }
 
-int64_t checkWhole(lua_State* L, int index)
+/// Roblox takes a seed that is out of range for 0.
+int64_t checkSeed(lua_State* L, int index)
 {
     constexpr double kLargestExact = 9007199254740991;
     double number = luaL_checknumber(L, index);
     return std::abs(number) <= kLargestExact ? static_cast<int64_t>(number) : 0;
 }
 
+int64_t checkBound(lua_State* L, int index)
+{
+    double number = luaL_checknumber(L, index);
+    if (!(std::abs(number) < 0x1p63))
+        touchEngine(L, "Random:NextInteger, with a bound that is no 64-bit integer");
+    return static_cast<int64_t>(number);
+}
+
 int make(lua_State* L)
 {
     // Without a seed it draws one from math.random's stream, so that seeding the VM seeds everything.
     RandomStream entropy{L->global->rngstate};
-    uint64_t seed = lua_isnoneornil(L, 1) ? entropy.next64() : static_cast<uint64_t>(checkWhole(L, 1));
+    uint64_t seed = lua_isnoneornil(L, 1) ? entropy.next64() : static_cast<uint64_t>(checkSeed(L, 1));
     L->global->rngstate = entropy.state;
     pushRandom(L, seed);
     return 1;
@@ -43,27 +52,37 @@ int make(lua_State* L)
 
 int nextInteger(lua_State* L)
 {
-    auto [low, high] = std::minmax({checkWhole(L, 2), checkWhole(L, 3)});
-    lua_pushnumber(
-        L, static_cast<double>(low + static_cast<int64_t>(self(L).below(static_cast<uint64_t>(high - low) + 1)))
-    );
+    auto [low, high] = std::minmax({checkBound(L, 2), checkBound(L, 3)});
+    // Unsigned, since the distance between the bounds may not fit a signed number.
+    uint64_t offset = self(L).below(static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1);
+    lua_pushnumber(L, static_cast<double>(static_cast<int64_t>(static_cast<uint64_t>(low) + offset)));
     return 1;
 }
 
 int nextNumber(lua_State* L)
 {
-    double low = lua_isnoneornil(L, 2) ? 0 : luaL_checknumber(L, 2);
-    double high = lua_isnoneornil(L, 2) ? 1 : luaL_checknumber(L, 3);
+    bool hasRange = !lua_isnoneornil(L, 2) || !lua_isnoneornil(L, 3);
+    double low = hasRange ? luaL_checknumber(L, 2) : 0;
+    double high = hasRange ? luaL_checknumber(L, 3) : 1;
     lua_pushnumber(L, low + ((high - low) * self(L).unit()));
     return 1;
 }
 
 int shuffle(lua_State* L)
 {
+    RandomStream& stream = self(L);
     luaL_checktype(L, 2, LUA_TTABLE);
-    for (int last = lua_objlen(L, 2); last > 1; --last)
+    int length = lua_objlen(L, 2);
+    for (int index = 1; index <= length; ++index)
     {
-        int other = static_cast<int>(self(L).below(static_cast<uint64_t>(last))) + 1;
+        if (lua_rawgeti(L, 2, index) == LUA_TNIL)
+            raise(L, format("Shuffle takes an array without holes, and item {} is nil", index));
+        lua_pop(L, 1);
+    }
+
+    for (int last = length; last > 1; --last)
+    {
+        int other = static_cast<int>(stream.below(static_cast<uint64_t>(last))) + 1;
         lua_rawgeti(L, 2, last);
         lua_rawgeti(L, 2, other);
         lua_rawseti(L, 2, last);

@@ -113,9 +113,13 @@ void Signal::push(lua_State* L)
     userdataRef = lua_ref(L, -1);
 }
 
-std::vector<Signal::Listener>::const_iterator Signal::from(uint64_t id) const
+const Signal::Listener* Signal::firstBetween(uint64_t id, uint64_t end) const
 {
-    return std::ranges::lower_bound(listeners, id, {}, &Listener::id);
+    auto listener = std::ranges::lower_bound(listeners, id, {}, &Listener::id);
+    for (; listener != listeners.end() && listener->id < end; ++listener)
+        if (listener->ref != LUA_NOREF)
+            return &*listener;
+    return nullptr;
 }
 
 uint64_t Signal::connect(lua_State* L, int index, bool isOnce)
@@ -135,23 +139,31 @@ void Signal::pushConnection(lua_State* L, uint64_t id)
 
 bool Signal::isConnected(uint64_t id) const
 {
-    return from(id) != listeners.end() && from(id)->id == id;
+    return firstBetween(id, id + 1) != nullptr;
 }
 
 void Signal::disconnect(lua_State* L, uint64_t id)
 {
     if (!isConnected(id))
         return;
-    lua_unref(L, from(id)->ref);
-    listeners.erase(from(id));
+    Listener& listener = *std::ranges::lower_bound(listeners, id, {}, &Listener::id);
+    lua_unref(L, std::exchange(listener.ref, LUA_NOREF));
+    if (++gaps > listeners.size() / 2)
+    {
+        std::erase_if(listeners, [](const Listener& each) { return each.ref == LUA_NOREF; });
+        gaps = 0;
+    }
 }
 
 size_t Signal::disconnectAll(lua_State* L)
 {
     size_t waiting = 0;
     clearedBefore = nextId;
+    gaps = 0;
     for (const Listener& listener : std::exchange(listeners, {}))
     {
+        if (listener.ref == LUA_NOREF)
+            continue;
         waiting +=
             lua_getref(L, listener.ref) == LUA_TTHREAD && lua_costatus(L, lua_tothread(L, -1)) == LUA_COSUS ? 1 : 0;
         lua_pop(L, 1);
@@ -243,8 +255,8 @@ void Signal::fire(lua_State* L, int argumentCount, bool copiesTables)
     // Handlers may connect and disconnect, so each is found afresh. Those that connect now wait for the next firing.
     auto callBetween = [&](uint64_t id, uint64_t end)
     {
-        for (auto next = from(id); next != listeners.end() && next->id < end && !(realm && realm->isDead);
-             next = from(id))
+        for (const Listener* next = firstBetween(id, end); next && !(realm && realm->isDead);
+             next = firstBetween(id, end))
         {
             id = next->id + 1;
             // A frame is a resumption point itself.

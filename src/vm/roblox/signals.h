@@ -25,7 +25,7 @@ public:
     /// Returns how many of the listeners were waiting threads.
     size_t disconnectAll(lua_State* L);
 
-    [[nodiscard]] bool hasListeners() const { return !listeners.empty(); }
+    [[nodiscard]] bool hasListeners() const { return listeners.size() > gaps; }
 
     /// If set, its handlers run there, and perhaps in another order.
     const Realm* realm = nullptr;
@@ -37,14 +37,15 @@ private:
     struct Listener
     {
         uint64_t id;
+        /// `LUA_NOREF` marks the gap that a disconnected listener leaves.
         int ref;
         /// The thread data of the thread that connected, which says who answers for the handler.
         ThreadData owner;
         bool isOnce;
     };
 
-    /// The first whose id is `id` or more.
-    [[nodiscard]] std::vector<Listener>::const_iterator from(uint64_t id) const;
+    /// The first that is still connected and has an id from `id` up to, but not including, `end`. Null for none.
+    [[nodiscard]] const Listener* firstBetween(uint64_t id, uint64_t end) const;
 
     void call(lua_State* L, const Listener& listener, int argumentCount, bool copiesTables);
     void callLater(lua_State* L, Listener listener, int argumentCount, bool copiesTables);
@@ -54,6 +55,8 @@ private:
     int spareThreadRef = LUA_NOREF;
     /// By rising id.
     std::vector<Listener> listeners;
+    /// They are closed all at once, so that disconnecting does not move every later listener.
+    size_t gaps = 0;
     uint64_t nextId = 0;
     /// Disconnecting discards a deferred call, and destroying the instance does not.
     uint64_t clearedBefore = 0;
