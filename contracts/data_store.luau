@@ -103,8 +103,9 @@ return function(documented, assumed)
 
 	documented("RemoveAsync returns the old value and leaves a tombstone", function(world)
 		local store = world.store()
-		store:SetAsync(world.key(store, "k"), 5)
+		local version = store:SetAsync(world.key(store, "k"), 5)
 		expect((store:RemoveAsync("k"))).toBe(5)
+		expect((store:GetVersionAsync("k", version))).toBe(5)
 		expect((store:RemoveAsync("k"))).toBeNil()
 		expect(store:ListVersionsAsync("k", world.services.Enum.SortDirection.Descending):GetCurrentPage()[1].IsDeleted).toBe(
 			true

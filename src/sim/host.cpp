@@ -61,6 +61,12 @@ int announceEnd(lua_State* L, int status)
     auto& host = *static_cast<Host*>(Realm::ofThread(L));
     Host::OnEnd onEnd = host.universe.takeOnEnd(lua_tointeger(L, lua_upvalueindex(1)));
     lua_rawcheckstack(L, LUA_MINSTACK);
+    // Luau leaves the failed function and its arguments under the error.
+    if (status != LUA_OK)
+    {
+        lua_insert(L, Host::kFirstResult);
+        lua_settop(L, Host::kFirstResult);
+    }
     bool isHandled = onEnd && !host.isDead && onEnd(L, status == LUA_OK);
     lua_settop(L, Host::kFirstResult);
     if (status != LUA_OK && !isHandled && !host.takeError(L))
@@ -86,6 +92,21 @@ lua_State* moveToThread(lua_State* L, const Host& host, int count)
 }
 
 } // namespace
+
+Failure describeError(lua_State* L, lua_State* thread)
+{
+    Failure failure{.message = optionalText(thread, -1).value_or("an unreadable error"), .trace = traceOf(thread)};
+    int top = lua_gettop(L);
+    lua_rawcheckstack(L, 4);
+    Machine::of(L).loader.pushFramework(L, "@mohs/failure");
+    lua_getfield(L, -1, "describe");
+    lua_xpush(thread, L, -1);
+    pushText(L, failure.trace);
+    if (lua_pcall(L, 2, 1, 0) == LUA_OK && !lua_isnil(L, -1))
+        failure = readFailure(L, -1);
+    lua_settop(L, top);
+    return failure;
+}
 
 Host::Host(lua_State* L, Universe& universe, std::string name)
     : Realm(L)

@@ -98,4 +98,7 @@ private:
     std::unordered_map<const Instance*, Object*> copies;
 };
 
+/// The error on top of a thread's stack, as the test's report would give it. `L` is the running thread.
+Failure describeError(lua_State* L, lua_State* thread);
+
 } // namespace mohs

@@ -73,8 +73,7 @@ Object* Server::join(lua_State* L, int64_t userId, std::string_view playerName)
     player.properties.set("DisplayName", player.name);
     visits[userId] = {&player};
     players.push_back(&player);
-    universe.whereabouts[userId] = this;
-    universe.mostPlayers = std::max(universe.mostPlayers, universe.whereabouts.size());
+    universe.placePlayer(userId, this);
     universe.note(*this, format("join {}", userId), L);
 
     player.setParent(L, &service("Players"));
@@ -88,7 +87,7 @@ void Server::leave(lua_State* L, int64_t userId, std::string_view reason)
     Object* player = findPlayer(userId);
     if (!player || isDead || std::exchange(visits[userId].isLeaving, true))
         return;
-    universe.whereabouts.erase(userId);
+    universe.placePlayer(userId, nullptr);
     universe.note(*this, format("{} {}", reason == "CreatorKick" ? "kick" : "leave", userId), L);
 
     announcePlayer(L, *player, "PlayerRemoving", reason);
@@ -169,7 +168,7 @@ Moment* Server::stop(std::string_view what, lua_State* cause)
         if (visit.client)
             visit.client->isDead = true;
         if (!visit.isLeaving)
-            universe.whereabouts.erase(userId);
+            universe.placePlayer(userId, nullptr);
     }
     for (const Scheduler::Wakeup& waiter : std::exchange(stopWaiters, {}))
         universe.director.wakeExactlyAfter(waiter, 0, false);

@@ -169,16 +169,23 @@ void Universe::checkInvariants(lua_State* L)
         if ((!hasRaised && !isFalse) || simulator.machine.guard.hasStopped())
             continue;
 
-        std::string message = format("the invariant \"{}\" does not hold", invariants[i].name);
+        Failure failure{.message = format("the invariant \"{}\" does not hold", invariants[i].name)};
         if (hasRaised || lua_gettop(thread) > 1)
         {
-            lua_xpush(thread, L, hasRaised ? -1 : 2);
-            message.append(": ").append(luaL_tolstring(L, -1, nullptr));
+            if (!hasRaised)
+                lua_settop(thread, 2);
+            Failure cause = describeError(L, thread);
+            cause.message = format("{}: {}", failure.message, cause.message);
+            failure = std::move(cause);
         }
-        std::string trace = hasRaised ? traceOf(thread) : invariants[i].trace;
-        pushText(L, message);
-        if (!passToDriver(L, trace))
-            simulator.machine.recorder().fail({.message = message, .trace = trace});
+        failure.kind = Failure::Kind::Assertion;
+        if (!hasRaised)
+            failure.trace = invariants[i].trace;
+
+        // It is recorded here, since whoever drives the clock may catch what is raised to stop it.
+        pushText(L, failure.message);
+        passToDriver(L, failure.trace);
+        simulator.machine.recorder().fail(std::move(failure));
     }
 }
 
@@ -214,6 +221,15 @@ bool Universe::fireFrame(lua_State* L, bool isHeartbeat)
         return true;
     std::erase_if(frameSignals, [](const FrameSignal& each) { return each.signal->realm->isDead; });
     return !newFrameSignals.empty() || std::ranges::any_of(frameSignals, &Signal::hasListeners, &FrameSignal::signal);
+}
+
+void Universe::placePlayer(int64_t userId, Server* server)
+{
+    if (server)
+        whereabouts[userId] = server;
+    else
+        whereabouts.erase(userId);
+    playerPeak.set(clock.now(), whereabouts.size());
 }
 
 int Universe::keepOnEnd(Host::OnEnd onEnd)

@@ -3,6 +3,7 @@
 #include "sim/chaos.h"
 #include "sim/history.h"
 #include "sim/host.h"
+#include "sim/peak.h"
 #include "sim/simulator.h"
 
 #include <set>
@@ -96,6 +97,9 @@ public:
     /// `phase` is its place in `World::kFrameSignals`.
     void addFrameSignal(Signal& signal, size_t phase);
 
+    /// Null for a player who has left.
+    void placePlayer(int64_t userId, Server* server);
+
     /// Zero stands for none.
     int keepOnEnd(Host::OnEnd onEnd);
     Host::OnEnd takeOnEnd(int ticket);
@@ -118,7 +122,7 @@ public:
     bool hasHandle = false;
     /// The server that each player is on.
     std::unordered_map<int64_t, Server*> whereabouts;
-    size_t mostPlayers = 0;
+    Peak playerPeak;
 
 private:
     struct Invariant

@@ -1,6 +1,7 @@
 #include "sim/value_json.h"
 
 #include "platform/json_writer.h"
+#include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 
 #include <algorithm>
@@ -166,15 +167,21 @@ private:
 
 bool pushTagged(lua_State* L, const Json& object)
 {
-    // No table encodes to an object that starts with a null.
-    const Json::Object& members = object.members();
-    if (members.size() != 3 || members[0].first != "m" || !members[0].second.isNull())
+    // No table encodes to an object that holds a null.
+    auto isMark = [](const auto& member) { return member.first == "m" && member.second.isNull(); };
+    if (object.members().size() != 3 || std::ranges::none_of(object.members(), isMark))
         return false;
     if (object["t"].text() == "numeric")
         return lua_pushnumber(L, std::strtod(object["v"].text().c_str(), nullptr)), true;
     if (object["t"].text() != "buffer")
         return false;
-    pushBuffer(L, fromBase64(object["base64"].text()));
+    // An error that a script could catch would send it down a path that it never takes on Roblox.
+    const std::string& text = object["base64"].text();
+    if (!object["base64"].string())
+        touchEngine(L, "HttpService:JSONDecode, for a compressed buffer");
+    if (text.find_first_not_of('=', text.find_first_not_of(kBase64)) != std::string::npos)
+        touchEngine(L, "HttpService:JSONDecode, for a buffer that is not in base64");
+    pushBuffer(L, fromBase64(text));
     return true;
 }
 

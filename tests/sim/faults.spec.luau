@@ -204,18 +204,6 @@ it("keeps a version for each hour, and the old ones for thirty days", function()
 	expect((store:GetVersionAsync("k", versions[3]))).toBe(3)
 end)
 
-it("checks invariants after every commit", function()
-	universe:invariant("stays small", function()
-		return (universe:peek("S", "k") or 0) < 2
-	end)
-	expect(function()
-		universe.clock:run(function()
-			store:SetAsync("k", 2)
-			store:SetAsync("k", 0)
-		end)
-	end).toThrow('the invariant "stays small" does not hold')
-end)
-
 it("drops a message that it has accepted", function()
 	local received = {}
 	universe:server():GetService("MessagingService"):SubscribeAsync("t", function(message)

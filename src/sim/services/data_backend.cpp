@@ -42,6 +42,8 @@ bool Throughput::admit(Ticks now, size_t bytes, size_t limitKb)
 
 void Entry::dropExpired(int64_t nowMs)
 {
+    if (!versions.empty() && versions.back()->value.empty() && versions.back()->writtenMs + kVersionLifeMs < nowMs)
+        versions.clear();
     size_t count = 0;
     while (count + 1 < versions.size() && versions[count + 1]->writtenMs + kVersionLifeMs < nowMs)
         ++count;
@@ -66,10 +68,12 @@ VersionPointer Store::write(Entry& entry, const std::string& path, Contents cont
             ranking.emplace(parseInteger(entry.latest->value).value_or(0), path);
         return entry.latest;
     }
-    if (!entry.versions.empty() && entry.versions.back()->writtenMs / kHourMs == nowMs / kHourMs)
+    entry.dropExpired(nowMs);
+    bool isSameHour = !entry.versions.empty() && entry.versions.back()->writtenMs / kHourMs == nowMs / kHourMs;
+    bool isRemoval = entry.latest->value.empty();
+    if (isSameHour && !(isRemoval && exists))
         entry.versions.pop_back();
     entry.versions.push_back(entry.latest);
-    entry.dropExpired(nowMs);
     return entry.latest;
 }
 

@@ -51,12 +51,13 @@ private:
 
 struct Entry
 {
-    /// Oldest first, with one for each UTC hour at most.
+    /// Oldest first. A write replaces the last one of its UTC hour, but a removal keeps what it removes.
     std::vector<VersionPointer> versions;
     VersionPointer latest;
     Throughput reads;
     Throughput writes;
 
+    /// Leaves no version of a key that has been removed for 30 days.
     void dropExpired(int64_t nowMs);
 };
 

@@ -140,7 +140,7 @@ Result<int> listVersions(lua_State* L)
     );
 }
 
-/// A page of the entries of `all` that start with `prefix`. `itemOf` says whether one has ever been written, and
+/// A page of the entries of `all` that start with `prefix`. `itemOf` says whether one exists, and
 /// gives its item unless it is left out.
 template<typename Map, typename ItemOf>
 Result<Page> pageOf(Map& all, const std::string& prefix, const std::string& cursor, size_t size, const ItemOf& itemOf)
@@ -168,11 +168,12 @@ Result<Page> pageOf(Map& all, const std::string& prefix, const std::string& curs
 int listKeys(lua_State* L)
 {
     StoreHandle& handle = StoreHandle::self(L, "DataStore");
-    auto itemOf = [&handle, excludesDeleted = lua_toboolean(L, 5)](const std::string& path, const Entry& entry)
+    auto itemOf = [&handle, excludesDeleted = lua_toboolean(L, 5)](const std::string& path, Entry& entry)
     {
+        entry.dropExpired(unixMsAt(handle.server->universe.clock.now()));
         bool isShown = !excludesDeleted || !valueOf(entry.latest).empty();
         std::string name = path.substr(handle.pathOf("").size());
-        return std::pair(entry.latest != nullptr, isShown ? recordItem("DataStoreKey", {{"KeyName", name}}) : nullptr);
+        return std::pair(!entry.versions.empty(), isShown ? recordItem("DataStoreKey", {{"KeyName", name}}) : nullptr);
     };
     auto fetch = [&handle, itemOf, prefix = handle.pathOf(luaL_optstring(L, 2, "")), size = pageSizeAt(L, 3, 50)](
                      const std::string& cursor

@@ -145,9 +145,7 @@ Answer transform(const MemoryHandle& handle, const Item& seen, Ticks life, int a
         call.pushKept(L);
         lua_State* thread = call.server.runAtOnce(L, pushItem(L, handle, seen));
         if (lua_status(thread) != LUA_OK)
-            return fail(
-                "TransformCallbackFailed: {}", optionalText(thread, -1).value_or("The callback raised an error.")
-            );
+            return fail("TransformCallbackFailed: {}", describeError(L, thread).message);
         if (lua_isnoneornil(thread, 1))
             return pushItem(L, handle, {});
 
@@ -155,7 +153,12 @@ Answer transform(const MemoryHandle& handle, const Item& seen, Ticks life, int a
         call.send(
             [&handle, item, revision = seen.revision, life, attempt](Call& served, lua_State* running) -> Result<Answer>
             {
-                MOHS_CHECK(handle.admit());
+                // The read has paid for the first write. Only a hash map's cost is stated to grow past that.
+                if (attempt > 1 && handle.service == Service::HashMap)
+                {
+                    MOHS_CHECK(handle.admit());
+                }
+                handle.backend().dropExpired(handle.now());
                 const Item& latest = handle.structure->find(served.target.key);
                 if (latest.revision != revision && attempt == kMaxUpdateAttempts)
                     return fail("UpdateConflict: Exceeded the maximum number of retries.");
@@ -181,6 +184,7 @@ Result<int> update(lua_State* L)
     auto serve = [&handle, life](Call& served, lua_State* /*L*/) -> Result<Answer>
     {
         MOHS_CHECK(handle.admit());
+        handle.charge(handle.service == Service::HashMap ? 2 : 1);
         const Item& item = handle.structure->find(served.target.key);
         served.noteRead(item.value);
         return transform(handle, item, life, 1);

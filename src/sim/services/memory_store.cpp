@@ -13,6 +13,8 @@ namespace
 constexpr size_t kMaxValueBytes = size_t{32} * 1024;
 constexpr double kMaxExpirationSeconds = 3888000;
 constexpr double kStructureUnitsPerMinute = 100000;
+/// How long the quota of memory takes to shrink after players leave.
+constexpr Ticks kQuotaTraceback = kHour * 24 * 8;
 
 using Handles = std::map<std::tuple<Service, std::string, Ticks>, Object*>;
 
@@ -75,9 +77,9 @@ void MemoryHandle::charge(size_t units) const
 
 Result<> MemoryHandle::put(Call& call, lua_State* L, Item item, Ticks life) const
 {
-    // The quota does not shrink when players leave.
-    const Universe& universe = server->universe;
-    size_t quota = universe.settings.limitsRequests ? (size_t{64} * 1024) + (universe.mostPlayers * 1229) : SIZE_MAX;
+    Universe& universe = server->universe;
+    size_t players = universe.playerPeak.since(now() - kQuotaTraceback);
+    size_t quota = universe.settings.limitsRequests ? (size_t{64} * 1024) + (players * 1229) : SIZE_MAX;
     std::string before = structure->find(item.rank.key).value;
     std::string after = life > 0 ? item.value : "";
     item.expiresAt = now() + life;

@@ -13,26 +13,43 @@ namespace
 
 constexpr int kMaxPlayers = 50;
 
+constexpr std::string_view kCodePrefix = "code-";
+
+std::string newAccessCode(Universe& universe)
+{
+    return format("{}{:x}", kCodePrefix, universe.nextSeed());
+}
+
+/// An access code always leads to the same id. Both are empty for a public server.
+std::string privateServerIdOf(std::string_view code)
+{
+    if (code.empty())
+        return "";
+    return format("private-{}", code.substr(code.starts_with(kCodePrefix) ? kCodePrefix.size() : 0));
+}
+
 int reserveServer(lua_State* L)
 {
     Server& server = Server::ofSelf(L, "TeleportService");
     luaL_checknumber(L, 2);
     auto serve = [](Call& call, lua_State* /*L*/) -> Result<Call::Answer>
     {
-        uint64_t number = call.universe.nextSeed();
         call.note("");
-        return [number](Call& /*call*/, lua_State* running)
+        return [code = newAccessCode(call.universe)](Call& /*call*/, lua_State* running)
         {
-            return pushText(running, format("code-{:x}", number)), pushText(running, format("private-{:x}", number)), 2;
+            pushText(running, code);
+            pushText(running, privateServerIdOf(code));
+            return 2;
         };
     };
     return Call::begin(L, server, {Service::Teleport, method("reserveServer")})->run(L, serve);
 }
 
-void checkDestination(lua_State* L, int optionsIndex)
+/// The access code of the server that the options lead to, which is empty for a public one. Nothing without options.
+std::optional<std::string> checkDestination(lua_State* L, int optionsIndex, Universe& universe)
 {
     if (lua_isnoneornil(L, optionsIndex))
-        return;
+        return std::nullopt;
     Record options = Record::at(L, optionsIndex, *findClass("TeleportOptions"));
     std::array ways = {
         options.flag("ShouldReserveServer"),
@@ -43,6 +60,7 @@ void checkDestination(lua_State* L, int optionsIndex)
         raise(
             L, "Incompatible Parameters: set one of ShouldReserveServer, ReservedServerAccessCode and ServerInstanceId"
         );
+    return options.flag("ShouldReserveServer") ? newAccessCode(universe) : options.text("ReservedServerAccessCode");
 }
 
 int teleport(lua_State* L)
@@ -54,7 +72,7 @@ int teleport(lua_State* L)
         raise(L, "Invalid placeId: it is below 0");
     if (lua_objlen(L, 3) < 1 || lua_objlen(L, 3) > kMaxPlayers)
         raise(L, format("TeleportAsync takes from 1 to {} players", kMaxPlayers));
-    checkDestination(L, 4);
+    std::optional<std::string> accessCode = checkDestination(L, 4, server.universe);
     std::vector<Object*> players;
     Json::Array userIds;
     for (int i = 1; i <= lua_objlen(L, 3); ++i, lua_pop(L, 1))
@@ -71,7 +89,7 @@ int teleport(lua_State* L)
     lua_rawsetfield(L, -2, "options");
     std::shared_ptr<Call> call = Call::begin(L, server, {Service::Teleport, method("teleport")});
     call->keep(L, -1);
-    auto depart = [players](Call& answered, lua_State* running)
+    auto depart = [players, accessCode](Call& answered, lua_State* running)
     {
         answered.pushKept(running);
         appendToLog(running, answered.universe, Log::Teleports);
@@ -82,9 +100,11 @@ int teleport(lua_State* L)
                     host.leave(later, userIdOf(*player), "Unknown");
         };
         answered.universe.clock.after(answered.universe.settings.latency, &answered.server, leave);
+        if (!accessCode)
+            return 0;
         Record(running, *findClass("TeleportAsyncResult"))
-            .set("PrivateServerId", std::string())
-            .set("ReservedServerAccessCode", std::string());
+            .set("PrivateServerId", privateServerIdOf(*accessCode))
+            .set("ReservedServerAccessCode", *accessCode);
         return 1;
     };
     return call->run(
