@@ -22,8 +22,13 @@ export type Document = {
 	transact: (self: any, body: (Document) -> ...any) -> Result,
 }
 
--- A document's own part. `commit` may refuse the new data.
-export type State = { data: any, commit: (self: any, data: any) -> Result, refusal: Result? }
+-- A document's own part. `obstacle` says why it takes no changes now, and `commit` may refuse a transaction's data.
+export type State = {
+	data: any,
+	obstacle: (self: any) -> Result?,
+	commit: (self: any, data: any) -> Result,
+	refusal: Result?,
+}
 
 local Document = {}
 Document.__index = Document
@@ -32,23 +37,36 @@ function Document.get(self: State, path: Path?): any
 	return tree.get(self.data, path)
 end
 
-function Document.update(self: State, path: Path, change: (old: any) -> any): Result
-	local succeeded, data = pcall(function()
-		local value = change(tree.get(self.data, path))
-		local root = tree.set(self.data, path, value)
-		return if type(root) == "table" and #root == 0 then root else error("the data must be a table of fields", 0)
-	end)
+local function refuseAsInvalid(self: State, problem: any): Result
+	self.refusal = result.fail("invalidData", tostring(problem))
+	return self.refusal :: Result
+end
+
+-- `change` is one of `tree`'s. It may alter the data in place, so nothing may refuse it afterwards.
+local function apply(self: State, change: (root: any, ...any) -> any, ...: any): Result
+	local obstacle = self:obstacle()
+	if obstacle then
+		return obstacle
+	end
+	-- Only an empty root can be turned into an array, so a copy of that one is changed.
+	local succeeded, data = pcall(change, if next(self.data) == nil then {} else self.data, ...)
 	if not succeeded then
-		self.refusal = result.fail("invalidData", tostring(data))
-		return self.refusal :: Result
+		return refuseAsInvalid(self, data)
+	elseif type(data) ~= "table" or #data > 0 then
+		return refuseAsInvalid(self, "the data must be a table of fields")
 	end
 	return self:commit(data)
 end
 
 function Document.set(self: State, path: Path, value: any): Result
-	return Document.update(self, path, function()
-		return value
+	return apply(self, tree.set, path, value)
+end
+
+function Document.update(self: State, path: Path, change: (old: any) -> any): Result
+	local succeeded, value = pcall(function()
+		return change(tree.get(self.data, path))
 	end)
+	return if succeeded then Document.set(self, path, value) else refuseAsInvalid(self, value)
 end
 
 function Document.increment(self: State, path: Path, amount: number?): Result
@@ -64,35 +82,16 @@ function Document.decrement(self: State, path: Path, amount: number?): Result
 	return Document.increment(self, path, -(amount or 1))
 end
 
-local function edit(self: State, path: Path, change: (copy: any) -> ()): Result
-	return Document.update(self, path, function(old)
-		local copy = table.clone(if old == nil then {} else old)
-		change(copy)
-		return copy
-	end)
-end
-
 function Document.append(self: State, path: Path, value: any): Result
-	return edit(self, path, function(items)
-		table.insert(items, value)
-	end)
+	return apply(self, tree.insert, path, nil, value)
 end
 
 function Document.insert(self: State, path: Path, index: number, value: any): Result
-	return edit(self, path, function(items)
-		table.insert(items, index, value)
-	end)
+	return apply(self, tree.insert, path, index, value)
 end
 
 function Document.remove(self: State, path: Path, index: number?): Result
-	if not index then
-		return Document.set(self, path, nil)
-	end
-	return edit(self, path, function(items)
-		if table.remove(items, index) == nil then
-			error(`there is no item {index} to remove`, 0)
-		end
-	end)
+	return if index then apply(self, tree.remove, path, index) else Document.set(self, path, nil)
 end
 
 function Document.clear(self: State, path: Path): Result
@@ -100,20 +99,20 @@ function Document.clear(self: State, path: Path): Result
 end
 
 function Document.merge(self: State, path: Path, fields: { [string]: any }): Result
-	return edit(self, path, function(copy)
-		for key, value in fields do
-			copy[key] = value
-		end
-	end)
+	return apply(self, tree.merge, path, fields)
 end
 
 function Document.transact(self: State, body: (Document) -> ...any): Result
-	local before, isOpen = self.data, true
+	local before, isOpen = tree.get(self.data), true
+	local function obstacle(): Result?
+		return if isOpen then nil else result.fail("closed", "the transaction has ended")
+	end
 	local draft: State = {
 		data = before,
+		obstacle = obstacle,
 		commit = function(state, data)
 			state.data = if isOpen then data else state.data
-			return if isOpen then result.OK else result.fail("closed", "the transaction has ended")
+			return obstacle() or result.OK
 		end,
 	}
 	local succeeded, problem = pcall(body :: any, setmetatable(draft, Document))

@@ -38,7 +38,7 @@ local function placeholder(template: any): Profile
 	local function refuse(): result.Result
 		return result.fail("notLoaded", "the player's data has not loaded")
 	end
-	local state = { data = tree.seal(template), commit = refuse, save = refuse, release = refuse }
+	local state = { data = tree.seal(template), obstacle = refuse, commit = refuse, save = refuse, release = refuse }
 	return setmetatable(state, Document) :: any
 end
 
@@ -98,7 +98,7 @@ local function new(given: Options): Players
 
 		local function publish()
 			if visitOf(player) then
-				replicator.publish(player.UserId, visit.profile and profile:get())
+				replicator.publish(player.UserId, visit.profile)
 			end
 		end
 		local function finish()

@@ -30,6 +30,8 @@ export type Context = {
 	update: requests.Update,
 	newLease: (id: string) -> record.Lease,
 	receiptHistory: number,
+	-- Tells other servers that the last save under this lease is still being tried.
+	announceSaving: (leaseId: string, isSaving: () -> boolean) -> (),
 }
 
 local Profile = setmetatable({}, Document)
@@ -41,6 +43,10 @@ end
 
 local function refusal(self: any): Result
 	return if self.state == "lost" then lost(self) else result.fail("closed", `{self.key} is {self.state}`)
+end
+
+function Profile.obstacle(self: any): Result?
+	return if self.state == "active" then nil else refusal(self)
 end
 
 function Profile.commit(self: any, data: any): Result
@@ -62,7 +68,7 @@ local function write(self: any, isLast: boolean): Result
 			isLost = not (isLast and record.wasReleasedBy(stored, self.leaseId))
 			return nil
 		end
-		stored.data, stored.receipts, stored.lease = self.data, self.receipts, context.newLease(self.leaseId)
+		stored.data, stored.receipts, stored.lease = self:get(), self.receipts, context.newLease(self.leaseId)
 		if isLast then
 			record.release(stored)
 		end
@@ -107,6 +113,13 @@ function Profile.release(self: any): Result
 		self.context.env.task.wait()
 	end
 	self.state = if self.state == "active" then "releasing" else self.state
+	if not self.isAnnouncing then
+		self.isAnnouncing = true
+		self.context.announceSaving(self.leaseId, function()
+			self.isAnnouncing = self.state == "releasing"
+			return self.isAnnouncing
+		end)
+	end
 	return writeInTurn(self, true)
 end
 
@@ -131,6 +144,9 @@ function Profile.grant(self: any, purchaseId: string, body: (Document.Document) 
 	-- The id goes in with the changes, before any listener can save.
 	local state: Document.State = {
 		data = self.data,
+		obstacle = function()
+			return self:obstacle()
+		end,
 		commit = function(staged, data)
 			if self.state ~= "active" or self.data ~= staged.data or isKnown() then
 				return result.fail("conflict", "the profile changed while the product's handler yielded")

@@ -1,7 +1,7 @@
 --!strict
 -- Sends each client the paths that it may see: all of them when it asks, and then one batch of changes a frame.
+local Document = require("./document")
 local environment = require("./environment")
-local tree = require("./tree")
 
 export type Visibility = "private" | "owner" | "public"
 -- A new value at a path, or word that the user's data has been loaded or is gone.
@@ -9,7 +9,7 @@ export type Change = { userId: number, path: string?, value: any?, isLoaded: boo
 
 export type Replicator = {
 	-- Nil takes the user's data away.
-	publish: (userId: number, data: any) -> (),
+	publish: (userId: number, document: Document.Document?) -> (),
 	destroy: () -> (),
 }
 
@@ -40,7 +40,9 @@ local function start(env: environment.Environment, rules: { [string]: Visibility
 	local remote = storage:FindFirstChild(REMOTE) or env.Instance.new("RemoteEvent")
 	remote.Name, remote.Parent = REMOTE, storage
 
-	local latest: { [number]: any }, sent: { [number]: any }, isDirty: { [number]: boolean } = {}, {}, {}
+	local documents: { [number]: Document.Document? }, isDirty: { [number]: boolean } = {}, {}
+	-- By user, and then by path.
+	local sent: { [number]: any } = {}
 	-- By player: when it may next have everything.
 	local listeners: { [any]: number } = {}
 
@@ -51,8 +53,8 @@ local function start(env: environment.Environment, rules: { [string]: Visibility
 		end
 		for path, visibility in rules do
 			local isSeen = visibility == "public" or (visibility == "owner" and viewer == userId)
-			if isSeen and (before == nil or tree.get(before, path) ~= tree.get(after, path)) then
-				table.insert(changes, { userId = userId, path = path, value = tree.get(after, path) })
+			if isSeen and (before == nil or before[path] ~= after[path]) then
+				table.insert(changes, { userId = userId, path = path, value = after[path] })
 			end
 		end
 		if before == nil and viewer == userId then
@@ -60,7 +62,21 @@ local function start(env: environment.Environment, rules: { [string]: Visibility
 		end
 	end
 
+	-- Only what is shared, and only once a frame, since the next change must copy whatever has been read.
+	local function readShared(document: Document.Document): { [string]: any }
+		local values = {}
+		for path, visibility in rules do
+			values[path] = if visibility == "private" then nil else document:get(path)
+		end
+		return values
+	end
+
 	local function flush()
+		local latest = {}
+		for userId in isDirty do
+			local document = documents[userId]
+			latest[userId] = document and readShared(document)
+		end
 		for player in listeners do
 			local changes = {}
 			for userId in isDirty do
@@ -101,11 +117,11 @@ local function start(env: environment.Environment, rules: { [string]: Visibility
 		end),
 	}
 	return {
-		publish = function(userId, data)
+		publish = function(userId, document)
 			if next(isDirty) == nil then
 				env.task.delay(0, flush)
 			end
-			latest[userId], isDirty[userId] = data, true
+			documents[userId], isDirty[userId] = document, true
 		end,
 		destroy = function()
 			for _, connection in connections do

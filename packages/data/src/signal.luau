@@ -11,24 +11,38 @@ export type Signal = {
 -- Each handler runs on a thread of its own, so one that yields or fails holds up nothing.
 return function(env: environment.Environment): Signal
 	local connections: { any } = {}
+	local disconnected = 0
 	local signal = {}
 
+	-- Many at a time, and into a new array, since `fire` may be going through the old one.
+	local function sweep()
+		local kept = {}
+		for _, connection in connections do
+			if connection.handler then
+				table.insert(kept, connection)
+			end
+		end
+		connections, disconnected = kept, 0
+	end
+
 	function signal.connect(_: Signal, handler: (...any) -> ()): Connection
-		local connection = { handler = handler }
+		local connection: any = { handler = handler }
 		function connection.disconnect(_: Connection)
-			local index = table.find(connections, connection)
-			if index then
-				table.remove(connections, index)
+			connection.handler = nil
+			disconnected += 1
+			if disconnected > #connections / 2 then
+				sweep()
 			end
 		end
 		table.insert(connections, connection)
-		return connection :: any
+		return connection
 	end
 
 	function signal.fire(_: Signal, ...: any)
-		for _, connection in table.clone(connections) do
-			if table.find(connections, connection) then
-				env.task.spawn(connection.handler, ...)
+		local called = connections
+		for index = 1, #called do
+			if called[index].handler then
+				env.task.spawn(called[index].handler, ...)
 			end
 		end
 	end

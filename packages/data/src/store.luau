@@ -1,6 +1,7 @@
 --!strict
 -- Takes leases on keys, keeps them alive, and gives them up to a server that asks or when this one closes.
 local environment = require("./environment")
+local handoffs = require("./handoff")
 local profiles = require("./profile")
 local record = require("./record")
 local requests = require("./requests")
@@ -39,15 +40,18 @@ export type Store = {
 }
 
 local POLL_SECONDS = 2
+-- An outage can keep a live server from renewing its lease, so one that has only lately expired gets a short hearing.
+local LATELY_EXPIRED_SECONDS = 600
+local HEARING_SECONDS = 12
 local CANCELLED = table.freeze(result.fail("destroyed", "the load was called off"))
 local DEFAULTS: { [string]: any } = {
 	migrations = {},
 	autosaveInterval = 60,
 	leaseTimeout = 300,
-	stealAfter = 15,
+	stealAfter = 40,
 	stealPolicy = "steal",
 	onSessionLost = "kick",
-	loadTimeout = 30,
+	loadTimeout = 90,
 	closeTimeout = 25,
 	receiptHistory = 50,
 	bindToClose = true,
@@ -72,19 +76,17 @@ local function withDefaults(given: Options): any
 	elseif options.autosaveInterval >= options.leaseTimeout or options.receiptHistory < 1 then
 		error("autosaveInterval must be below leaseTimeout, and receiptHistory at least 1", 3)
 	end
+	-- A shorter load must still outlast a server that has crashed.
+	options.stealAfter = given.stealAfter or math.clamp(options.loadTimeout - 15, 15, DEFAULTS.stealAfter)
 	options.template = tree.seal(options.template)
 	return options
-end
-
-local function topicOf(jobId: string): string
-	return `MohsData {jobId}`
 end
 
 local function new(given: Options): Store
 	local options = withDefaults(given)
 	local env = environment(options.services)
 	local services, task, os = env.services, env.task, env.os
-	local messaging = services:GetService("MessagingService")
+	local handoff = handoffs(env, options.handoff)
 	local isClosing = false
 	-- By key. A load that is under way holds its place with `true`.
 	local sessions: { [string]: any } = {}
@@ -93,6 +95,7 @@ local function new(given: Options): Store
 	local context: profiles.Context = {
 		env = env,
 		receiptHistory = options.receiptHistory,
+		announceSaving = handoff.announceSaving,
 		update = requests(env, options.name, options.scope, function()
 			return isClosing
 		end),
@@ -110,19 +113,25 @@ local function new(given: Options): Store
 		end
 	end
 
+	-- `silence` is for how long its holder has not been heard from. Nil if nobody has listened yet.
+	local function mayTake(lease: record.Lease, silence: number?): boolean
+		local expiredFor = os.time() - lease.expires
+		if not silence then
+			return expiredFor >= LATELY_EXPIRED_SECONDS
+		end
+		return (options.stealPolicy == "steal" and silence >= options.stealAfter)
+			or (expiredFor >= 0 and silence >= math.min(HEARING_SECONDS, options.stealAfter, options.loadTimeout))
+	end
+
 	-- One try at the lease. Gives the record if it is ours now, and otherwise the lease that is in the way.
-	local function claim(key: string, userIds: { number }?, id: string, displaces: string?): (Result, any, any)
+	local function claim(key: string, userIds: { number }?, id: string, watch: handoffs.Watch?): (Result, any, any)
 		local claimed: record.Record?, held: record.Lease?, problem: Result?
 		local outcome = context.update(key, userIds, function(stored)
 			claimed, problem = record.read(stored, options)
 			local lease = claimed and claimed.lease
+			local silence = if watch and lease and watch.leaseId == lease.id then os.clock() - watch.heardAt else nil
 			-- A lease with our own id is from a write that landed and was reported as failed.
-			held = if lease
-					and lease.id ~= id
-					and lease.id ~= displaces
-					and lease.expires > os.time()
-				then lease
-				else nil
+			held = if lease and lease.id ~= id and not mayTake(lease, silence) then lease else nil
 			if held or not claimed then
 				claimed = nil
 				return nil
@@ -136,31 +145,35 @@ local function new(given: Options): Store
 	local function acquire(key: string, userIds: { number }?, isCancelled: () -> boolean): (Result, any)
 		local id = services:GetService("HttpService"):GenerateGUID(false)
 		local deadline = os.clock() + options.loadTimeout
-		local holder: record.Lease?, askedSince = nil, 0
+		local patience = math.min(options.loadTimeout, if options.stealPolicy == "fail" then options.stealAfter else math.huge)
+		local watch: handoffs.Watch? = nil
+		local function finish(outcome: Result, claimed: any): (Result, any)
+			if watch then
+				watch.stop()
+			end
+			return outcome, claimed
+		end
+
 		while not isCancelled() do
-			local isOverdue = holder and os.clock() - askedSince >= options.stealAfter
-			if isOverdue and options.stealPolicy == "fail" then
-				break
-			end
-			local displaces = if holder and isOverdue and options.stealPolicy == "steal" then holder.id else nil
-			local outcome, claimed, held = claim(key, userIds, id, displaces)
+			local triedAt = os.clock()
+			local outcome, claimed, held = claim(key, userIds, id, watch)
 			if not outcome.ok or claimed then
-				return outcome, claimed
-			elseif os.clock() >= deadline then
-				holder = held
+				return finish(outcome, claimed)
+			elseif isCancelled() then
 				break
-			elseif not holder or holder.id ~= held.id then
-				holder, askedSince = held, os.clock()
+			elseif watch and watch.leaseId ~= held.id then
+				watch.stop()
+				watch = nil
 			end
-			if options.handoff and not isCancelled() then
-				task.spawn(pcall, messaging.PublishAsync, messaging, topicOf(held.jobId), held.id)
+			local current = watch or handoff.watch(held)
+			watch = current
+			-- A silence that has begun by the deadline is waited out, or the next load would have to start on it afresh.
+			if current.heardAt >= deadline or triedAt - current.heardAt >= patience then
+				return finish(result.fail("leaseHeld", `the server {held.jobId} still has {key}`), nil)
 			end
 			task.wait(POLL_SECONDS)
 		end
-		if isCancelled() then
-			return CANCELLED, nil
-		end
-		return result.fail("leaseHeld", `the server {holder and holder.jobId} still has {key}`), nil
+		return finish(CANCELLED, nil)
 	end
 
 	local function keep(profile: Profile, userId: number?)
@@ -219,7 +232,17 @@ local function new(given: Options): Store
 		end)
 	end
 
-	local subscription: any = nil
+	local stopListening = handoff.listen(function(leaseId)
+		for key, session in sessions do
+			if session ~= true and session.leaseId == leaseId and session.state == "active" then
+				local userId = sessionOwners[key]
+				if session:release().ok then
+					announceLoss(session, userId)
+				end
+				return
+			end
+		end
+	end)
 
 	function store.destroy(_: Store)
 		isClosing = true
@@ -232,31 +255,9 @@ local function new(given: Options): Store
 		while next(sessions) and os.clock() < deadline do
 			task.wait()
 		end
-		if subscription then
-			subscription:Disconnect()
-		end
+		stopListening()
 	end
 
-	local function handOver(message: any)
-		for key, session in sessions do
-			if session ~= true and session.leaseId == message.Data and session.state == "active" then
-				local userId = sessionOwners[key]
-				if session:release().ok then
-					announceLoss(session, userId)
-				end
-				return
-			end
-		end
-	end
-
-	if options.handoff then
-		task.spawn(function()
-			while not subscription and not isClosing do
-				local succeeded, made = pcall(messaging.SubscribeAsync, messaging, topicOf(services.JobId), handOver)
-				subscription = if succeeded then made else task.wait(POLL_SECONDS) and nil
-			end
-		end)
-	end
 	if options.bindToClose then
 		services:BindToClose(function()
 			-- The game's own PlayerRemoving handlers may have last changes to make.

@@ -1,11 +1,13 @@
 --!strict
--- Frozen trees of storable values. A change makes a new tree that shares what stayed, so a save or a client can hold
--- on to one, and a changed part is told by `~=`.
+-- Trees of storable values. Whatever is read from one is frozen first, with all that it holds, so a save or a client can
+-- hold on to it, and a changed part is told by `~=`. A change copies the frozen tables on its way, and alters the others
+-- in place, since nobody has seen them. A change that raises has altered nothing.
 
 -- "stats.level", or its keys as an array.
 export type Path = string | { string | number }
 
 local MAX_DEPTH = 100
+local HOLES = "an array may have no holes"
 
 local tree = {}
 
@@ -21,18 +23,26 @@ local function keyIn(node: any, key: any): any
 	return if node[1] ~= nil then tonumber(key) or key else key
 end
 
+local function isName(key: any): boolean
+	return type(key) == "string" and utf8.len(key) ~= nil
+end
+
+local function refuseKey(key: any)
+	error(`a table must be an array or have only string keys, and this one has the key {key}`, 0)
+end
+
 -- A data store would silently drop a part of such a table.
 local function checkShape(node: any)
 	local count, length = 0, #node
 	for key in node do
 		count += 1
 		local isIndex = type(key) == "number" and key % 1 == 0 and key >= 1 and key <= length
-		if not (if length > 0 then isIndex else type(key) == "string" and utf8.len(key) ~= nil) then
-			error(`a table must be an array or have only string keys, and this one has the key {key}`, 0)
+		if not (if length > 0 then isIndex else isName(key)) then
+			refuseKey(key)
 		end
 	end
 	if length > 0 and count ~= length then
-		error("an array may have no holes", 0)
+		error(HOLES, 0)
 	end
 end
 
@@ -61,6 +71,20 @@ function tree.seal(value: any, depth: number?): any
 	return value
 end
 
+local function freeze(node: any): any
+	if type(node) == "table" and not table.isfrozen(node) then
+		for _, member in node do
+			freeze(member)
+		end
+		table.freeze(node)
+	end
+	return node
+end
+
+local function thaw(node: any): any
+	return if node == nil then {} elseif table.isfrozen(node) then table.clone(node) else node
+end
+
 function tree.get(root: any, path: Path?): any
 	local node = root
 	for _, key in tree.keysOf(path) do
@@ -69,30 +93,96 @@ function tree.get(root: any, path: Path?): any
 		end
 		node = node[keyIn(node, key)]
 	end
-	return node
+	return freeze(node)
 end
 
-local function replace(node: any, keys: { any }, depth: number, value: any): any
+local function checkNewKey(node: any, key: any)
+	local length = #node
+	local isNextIndex = key == length + 1 and (length > 0 or next(node) == nil)
+	if not (isNextIndex or (length == 0 and isName(key))) then
+		refuseKey(key)
+	end
+end
+
+local function replace(node: any, keys: { any }, depth: number, change: (old: any) -> any): any
 	if depth > #keys then
-		return value
-	elseif node == nil and value == nil then
-		return nil
+		return change(node)
 	elseif node ~= nil and type(node) ~= "table" then
 		error(`{table.concat(keys, ".", 1, depth - 1)} is a {typeof(node)}, not a table`, 0)
 	end
-	local copy = if node then table.clone(node) else {}
-	local key = keyIn(copy, keys[depth])
-	local old = copy[key]
-	copy[key] = replace(old, keys, depth + 1, value)
-	if (old == nil) ~= (copy[key] == nil) then
-		checkShape(copy)
+	local own = thaw(node)
+	local key = keyIn(own, keys[depth])
+	local old = own[key]
+	local new = replace(old, keys, depth + 1, change)
+	if old == nil and new == nil then
+		return if node == nil then nil else own
+	elseif old == nil then
+		checkNewKey(own, key)
+	elseif new == nil and #own > 0 and key ~= #own then
+		error(HOLES, 0)
 	end
-	return table.freeze(copy)
+	own[key] = new
+	return own
 end
 
--- Tables on the way are made as needed.
+local function edit(root: any, path: Path, change: (node: any) -> any): any
+	return replace(root, tree.keysOf(path), 1, function(old)
+		if old ~= nil and type(old) ~= "table" then
+			error(`a {typeof(old)} has no items or fields`, 0)
+		end
+		return change(thaw(old))
+	end)
+end
+
+-- This and the three below return the new root. Tables on the way are made as needed.
 function tree.set(root: any, path: Path?, value: any): any
-	return replace(root, tree.keysOf(path), 1, tree.seal(value))
+	local sealed = tree.seal(value)
+	return replace(root, tree.keysOf(path), 1, function()
+		return sealed
+	end)
+end
+
+-- At the end, without an index.
+function tree.insert(root: any, path: Path, index: number?, value: any): any
+	local sealed = tree.seal(value)
+	return edit(root, path, function(items)
+		local last = #items + 1
+		local position = index or last
+		checkNewKey(items, last)
+		if not (position >= 1 and position <= last) or (sealed == nil and position ~= last) then
+			error(HOLES, 0)
+		end
+		table.insert(items, position, sealed)
+		return items
+	end)
+end
+
+function tree.remove(root: any, path: Path, index: number): any
+	return edit(root, path, function(items)
+		if table.remove(items, index) == nil then
+			error(`there is no item {index} to remove`, 0)
+		end
+		return items
+	end)
+end
+
+function tree.merge(root: any, path: Path, fields: any): any
+	return edit(root, path, function(node)
+		local sealed, areNames = {}, #node == 0
+		for key, value in fields do
+			sealed[key] = tree.seal(value)
+			areNames = areNames and isName(key)
+		end
+		-- Whether other keys fit shows only in the whole.
+		local merged = if areNames then node else table.clone(node)
+		for key, value in sealed do
+			merged[key] = value
+		end
+		if not areNames then
+			checkShape(merged)
+		end
+		return merged
+	end)
 end
 
 -- Adds what `template` has and `data` lacks, in tables with string keys at any depth.

@@ -103,7 +103,7 @@ T.describe("the lock", function()
 		server:join(7)
 		local first = store:load("k", { userId = 7 }).profile
 		local second = open():load("k").profile
-		expect(universe.clock:now()).toBeGreaterThan(15)
+		expect(universe.clock:now()).toBeGreaterThan(40)
 		second:set("coins", 2)
 		second:save()
 		first:set("coins", 1)
