@@ -99,6 +99,7 @@ add_layer(backends USES plan explore)
 add_layer(report USES results)
 add_layer(cli USES backends report)
 
+set_source_files_properties(src/vm/luau_internals.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/cmake/luau")
 target_sources(mohs_modules PRIVATE "${PROJECT_BINARY_DIR}/embedded.cpp")
 target_compile_definitions(mohs_cli PRIVATE MOHS_VERSION="${PROJECT_VERSION}")
 
@@ -137,5 +138,7 @@ if(MOHS_TESTS)
     file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
     add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_tests})
     target_compile_options(unit_tests PRIVATE -O0)
+    set_source_files_properties(tests/unit/machine_code_test.cpp PROPERTIES
+        COMPILE_DEFINITIONS MOHS_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests/unit")
     target_link_libraries(unit_tests PRIVATE mohs_cli GTest::gmock_main rapidcheck)
 endif()

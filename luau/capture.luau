@@ -1,7 +1,9 @@
 --!strict
 -- Runs tests inside a test and returns what happened, as Lest's event tables: for testing helpers and matchers.
 local context = require("./context")
+local promise = require("./promise")
 local runner = require("./runner")
+local swallowed = require("./swallowed")
 local types = require("./types")
 
 export type Event = { [string]: any }
@@ -75,6 +77,7 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 				case.failure, case.origin = described, failure.origin
 			end
 		end,
+		expectFailure = ignore,
 		inherit = function()
 			case.failure, case.origin, case.isInherited = failedStage.failure, failedStage.origin, true
 		end,
@@ -87,20 +90,23 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 			case.isSkipped, case.reason = true, reason
 		end,
 		finish = finish,
-	}
+	};
+	(own :: any).failCaught = own.fail
 	return setmetatable(own, { __index = (context.session :: types.Session).host }) :: any
 end
 
-return function(register: () -> (), options: { nameFilter: string? }?): { Event }
+return function(register: () -> ...any, options: { nameFilter: string? }?): { Event }
 	local events: { Event } = { { kind = "run_start", protocolVersion = 1 } }
 	local totals = { passed = 0, failed = 0, skipped = 0 }
 	local session, case = context.session, context.case
+	local outerSwallowed = swallowed.take()
 
 	local settings = { path = "", timeoutMs = math.huge, filter = options and options.nameFilter }
 	runner.run(recordingHost(events, totals), settings, function()
-		register()
+		promise.await(register())
 	end)
 	context.session, context.case = session, case
+	swallowed.restore(outerSwallowed)
 
 	table.insert(events, { kind = "run_end", passed = totals.passed, failed = totals.failed, skipped = totals.skipped })
 	return events

@@ -7,6 +7,8 @@ local outside: types.Case = { unfinished = 0, assertions = 0 }
 local context = {
 	session = nil :: types.Session?,
 	case = outside,
+	-- A failed `expect` has not been reported yet (see swallowed.luau).
+	hasSwallowed = false,
 }
 
 function context.current(): types.Case?

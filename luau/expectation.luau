@@ -3,6 +3,7 @@
 local context = require("./context")
 local failure = require("./failure")
 local format = require("./format")
+local swallowed = require("./swallowed")
 local types = require("./types")
 
 -- Raises unless the subject holds, or, when negated, unless it does not.
@@ -44,7 +45,10 @@ function expectation.factory(matchers: Matchers, style: Style?): (any, subject: 
 					elseif fillers then
 						matcher(negated, rawget(self, "subject"), select(2, ...))
 					else
-						error(`call a matcher with a dot, not a colon: expect(value).{name}(...)`, 0)
+						failure.raise(`call a matcher with a dot, not a colon: expect(value).{name}(...)`)
+					end
+					if context.hasSwallowed then
+						swallowed.held()
 					end
 					return if negated then self.origin else self
 				end
@@ -56,7 +60,7 @@ function expectation.factory(matchers: Matchers, style: Style?): (any, subject: 
 			if extras and extras[name] then
 				return extras[name](rawget(self, "subject"), negated)
 			elseif name ~= "never" then
-				error(`there is no matcher named {format.value(name)}`, 0)
+				failure.raise(`there is no matcher named {format.value(name)}`)
 			end
 			local case = context.case
 			case.unfinished += 1
@@ -103,7 +107,7 @@ function expectation.custom(name: string, check: types.Callback, receiver: ((neg
 			pass, message = not not pass.pass, pass.message
 		end
 		if type(pass) ~= "boolean" then
-			error(`the matcher {name} must return \{ pass = true or false, message = ... }`, 0)
+			failure.raise(`the matcher {name} must return \{ pass = true or false, message = ... }`)
 		elseif pass ~= negated then
 			return
 		end

@@ -1,7 +1,9 @@
 --!strict
 -- Raising a failed assertion, and describing whatever a test raised.
+local contents = require("./contents")
 local equals = require("./equality")
 local format = require("./format")
+local swallowed = require("./swallowed")
 local types = require("./types")
 
 local MAX_PATH_STEPS = 200
@@ -25,6 +27,7 @@ function failure.raise(message: string, expected: string?, received: string?, di
 		{ __lestAssertion = true, message = message, expected = expected, received = received, differsAt = differsAt }
 	-- A promise or a callback may carry it far from where it was raised.
 	traces[assertion] = debug.traceback()
+	swallowed.track(assertion)
 	return error(setmetatable(assertion, Assertion))
 end
 
@@ -54,6 +57,7 @@ local function pathToDifference(actual: any, expected: any): string?
 	local steps, visited = {}, {}
 	while type(actual) == "table" and type(expected) == "table" and #steps < MAX_PATH_STEPS do
 		visited[actual] = true
+		actual, expected = (contents.of(actual)), (contents.of(expected))
 		local key = firstDifferingKey(actual, expected, visited)
 		if key == nil then
 			break
@@ -111,6 +115,7 @@ end
 
 -- Nil for the signal of a skipped test.
 function failure.describe(raised: any, trace: string?): types.Failure?
+	swallowed.settle(raised)
 	if rawequal(raised, failure.SKIP) then
 		return nil
 	elseif type(raised) == "table" and rawget(raised, "__lestAssertion") == true then

@@ -1,5 +1,6 @@
 --!strict
 -- Values as text, on one line and with sorted keys.
+local contents = require("./contents")
 local equals = require("./equality")
 
 type Writer = {
@@ -26,7 +27,8 @@ local function keyPrecedes(a: any, b: any): boolean
 	return KEY_RANKS[kind] ~= nil and a < b
 end
 
-local function sortedKeys(source: any): { any }
+-- Also says whether they are 1, 2, 3 and so on.
+local function keysOf(source: any): ({ any }, boolean)
 	local keys: { any }, isSequence, allStrings = {}, true, true
 	for key in next, source do
 		table.insert(keys, key)
@@ -35,8 +37,21 @@ local function sortedKeys(source: any): { any }
 	end
 	if not isSequence then
 		table.sort(keys, if allStrings then nil else keyPrecedes)
+		-- The order of `next` says nothing of a list that was filled backwards.
+		isSequence = not allStrings
+		for index = 1, if isSequence then #keys else 0 do
+			isSequence = isSequence and keys[index] == index
+		end
 	end
-	return keys
+	return keys, isSequence
+end
+
+local function sortedKeys(source: any): { any }
+	return (keysOf(source))
+end
+
+local function escapeByte(byte: string): string
+	return string.format("\\x%02X", string.byte(byte))
 end
 
 local function isName(key: any): boolean
@@ -49,6 +64,8 @@ local function scalarText(value: any, stable: boolean): string
 		return string.format("%q", value)
 	elseif kind == "nil" or kind == "boolean" or kind == "number" or kind == "vector" then
 		return tostring(value)
+	elseif kind == "buffer" then
+		return `<buffer "{string.gsub(buffer.tostring(value), "[^ !#-Z%[%]^-~]", escapeByte)}">`
 	elseif kind == "userdata" and typeof(value) ~= "userdata" then
 		-- An engine value, whose text is its content.
 		return string.format("<%s %q>", typeof(value), tostring(value))
@@ -56,22 +73,12 @@ local function scalarText(value: any, stable: boolean): string
 	return if stable then `<{kind}>` else tostring(value)
 end
 
-local function write(writer: Writer, value: any, depth: number)
+local write: (writer: Writer, value: any, depth: number) -> ()
+
+local function writeFields(writer: Writer, value: any, depth: number)
 	local parts = writer.parts
-	if type(value) ~= "table" then
-		table.insert(parts, scalarText(value, writer.stable))
-		return
-	elseif rawget(value, "asymmetricMatch") and type(rawget(value, "description")) == "string" then
-		table.insert(parts, value.description)
-		return
-	elseif writer.open[value] then
-		if writer.stable then
-			error("a snapshot must not contain cycles", 0)
-		end
-		table.insert(parts, "<cycle>")
-		return
-	elseif next(value) == nil then
-		table.insert(parts, "{}")
+	if next(value) == nil then
+		table.insert(parts, if contents.isOpaque(value) then "<proxy>" else "{}")
 		return
 	elseif depth > writer.maxDepth then
 		writer.isCut = true
@@ -79,9 +86,9 @@ local function write(writer: Writer, value: any, depth: number)
 		return
 	end
 
-	local keys = sortedKeys(value)
-	local isArray = #keys == (if writer.stable then #value else rawlen(value))
-	writer.open[value] = true
+	local keys, isArray = keysOf(value)
+	-- Lest writes the keys of a list whose `__len` disagrees.
+	isArray = isArray and (not writer.stable or #keys == #value)
 	for index, key in keys do
 		table.insert(parts, if index == 1 then "{ " else ", ")
 		if #parts > writer.maxParts then
@@ -100,15 +107,61 @@ local function write(writer: Writer, value: any, depth: number)
 			write(writer, key, depth + 1)
 			table.insert(parts, "] = ")
 		end
-		write(writer, rawget(value, key), depth + 1)
+
+		local field = rawget(value, key)
+		if isArray and type(field) == "vector" then
+			-- Bare, it would read as three numbers.
+			table.insert(parts, `<vector {field}>`)
+		else
+			write(writer, field, depth + 1)
+		end
 	end
-	writer.open[value] = nil
 	table.insert(parts, " }")
+end
+
+-- A message must not fail on a value that cannot be read.
+local function contentsOf(value: any, stable: boolean): (any, any, boolean)
+	if stable then
+		return contents.of(value)
+	end
+	local read, fields, entries, isWhole = pcall(contents.of, value)
+	if read then
+		return fields, entries, isWhole
+	end
+	return value, nil, true
+end
+
+function write(writer: Writer, value: any, depth: number)
+	local parts = writer.parts
+	local fields, entries, isWhole = value, nil, true
+	if type(value) ~= "string" and getmetatable(value) then
+		fields, entries, isWhole = contentsOf(value, writer.stable)
+	end
+
+	if type(fields) ~= "table" then
+		table.insert(parts, scalarText(value, writer.stable))
+	elseif rawget(fields, "asymmetricMatch") and type(rawget(fields, "description")) == "string" then
+		table.insert(parts, fields.description)
+	elseif writer.open[value] then
+		if writer.stable then
+			error("a snapshot must not contain cycles", 0)
+		end
+		table.insert(parts, "<cycle>")
+	else
+		writer.open[value] = true
+		writeFields(writer, fields, depth)
+		if not isWhole then
+			table.insert(parts, " <iterates ")
+			writeFields(writer, entries, depth)
+			table.insert(parts, ">")
+		end
+		writer.open[value] = nil
+	end
 end
 
 -- Also says whether anything was left out.
 local function render(value: any, maxDepth: number, maxParts: number, stable: boolean): (string, boolean)
-	if type(value) ~= "table" then
+	if type(value) ~= "table" and type(value) ~= "userdata" then
 		return scalarText(value, stable), false
 	end
 	local writer: Writer =

@@ -1,5 +1,6 @@
 --!strict
 -- The matchers about values, which every style builds on. A wrong operand fails even under `never`.
+local contents = require("./contents")
 local context = require("./context")
 local equals = require("./equality")
 local expectation = require("./expectation")
@@ -66,41 +67,80 @@ function matchers.toBeA(negated, subject, typeName)
 	end
 end
 
+local function holdsEqual(values: any, wanted: any, ignoredKey: any): boolean
+	for key, value in next, values do
+		if key ~= ignoredKey and (value == wanted or equals(value, wanted)) then
+			return true
+		end
+	end
+	return false
+end
+
+-- The elements of a list or of a proxy for one, and all its entries.
+local function readList(matcher: string, subject: any): ({ any }, { [any]: any })
+	if type(subject) == "table" or contents.behind(subject) then
+		local elements, entries = contents.elements(subject)
+		-- `table.pack()` is a list too.
+		local isEmpty = next(entries) == nil or (next(entries) == "n" and next(entries, "n") == nil)
+		if #elements > 0 or (isEmpty and not contents.isOpaque(entries)) then
+			return elements, entries
+		end
+	end
+	return failure.raise(`{matcher} requires a string or a list, and got {format.value(subject)}`)
+end
+
 function matchers.toContain(negated, subject, part)
-	local found = false
+	local found
 	if type(subject) == "string" then
 		requireType("toContain on a string", "a string substring", "string", part)
 		found = string.find(subject, part, 1, true) ~= nil
+	elseif part == nil then
+		failure.raise("toContain requires a value to look for, and got nil")
+	elseif not negated and type(subject) == "table" and not getmetatable(subject) and table.find(subject, part) then
+		found = true
 	else
-		requireType("toContain", "a string or a table", "table", subject)
-		for _, element in ipairs(subject) do
-			if element == part or equals(element, part) then
-				found = true
-				break
-			end
-		end
+		local elements, entries = readList("toContain", subject)
+		-- A field with a name is no element, but it is enough to refute that the table lacks the value.
+		found = if negated then holdsEqual(entries, part, "n") else holdsEqual(elements, part, nil)
 	end
 	if found == negated then
 		failure.unmet(negated, subject, `contain {format.value(part)}`)
 	end
 end
 
-function matchers.toHaveLength(negated, subject, length)
-	if type(subject) ~= "string" then
-		requireType("toHaveLength", "a string or a table", "table", subject)
+local function lengthOf(subject: any): number
+	local metatable: any = getmetatable(subject)
+	if type(subject) == "buffer" then
+		return buffer.len(subject)
+	elseif type(subject) == "string" or (type(metatable) == "table" and rawget(metatable, "__len")) then
+		return #subject
+	elseif type(subject) == "table" and #subject > 0 and table.maxn(subject) <= #subject then
+		return #subject
 	end
+
+	local elements, entries = readList("toHaveLength", subject)
+	if table.maxn(entries) > #elements then
+		failure.raise(`toHaveLength requires a list without holes, and got {format.value(subject)}`)
+	end
+	return #elements
+end
+
+function matchers.toHaveLength(negated, subject, length)
+	local actual = lengthOf(subject)
 	requireType("toHaveLength", "a number to compare against", "number", length)
-	if (#subject == length) == negated then
-		unmetMeasure(negated, subject, `have length {length}`, tostring(length), tostring(#subject))
+	if (actual == length) == negated then
+		unmetMeasure(negated, subject, `have length {length}`, tostring(length), tostring(actual))
 	end
 end
 
 function matchers.toHaveKey(negated, subject, key)
-	requireType("toHaveKey", "a table", "table", subject)
+	local entries = contents.behind(subject)
+	requireType("toHaveKey", "a table", "table", entries or subject)
 	if key == nil then
 		failure.raise("toHaveKey requires a key, and got nil")
 	end
-	if (subject[key] ~= nil) == negated then
+	local found = (entries ~= nil and entries[key] ~= nil) or (type(subject) == "table" and subject[key] ~= nil)
+	if found == negated then
 		failure.unmet(negated, subject, `have the key {format.value(key)}`)
 	end
 end

@@ -38,4 +38,16 @@ function promise.settle(value: any): (boolean, any)
 	return table.unpack(outcome :: { any }, 1, 2)
 end
 
+-- What the value resolves with if it is a promise, and otherwise the value itself. A rejection is raised.
+function promise.await(value: any): any
+	if not promise.is(value) then
+		return value
+	end
+	local resolved, result = promise.settle(value)
+	if not resolved then
+		error(if result == nil then "the returned promise was rejected" else result, 0)
+	end
+	return result
+end
+
 return promise

@@ -35,9 +35,17 @@ local function checkExpectations(session: Session, case: types.Case)
 	end
 end
 
-local function finish(session: Session): boolean
+-- Returns whether the case failed.
+local function endCase(session: Session): boolean
+	if context.hasSwallowed then
+		step.reportSwallowed(session)
+	end
 	context.clear()
-	local failed = session.host.finish()
+	return session.host.finish()
+end
+
+local function finish(session: Session): boolean
+	local failed = endCase(session)
 	if failed then
 		session.hasFailed, session.stopped = true, session.options.bail
 	end
@@ -59,8 +67,7 @@ local function runStage(
 	if step.run(session, origin, hook) then
 		checkExpectations(session, case)
 	end
-	context.clear()
-	local failed = session.host.finish()
+	local failed = endCase(session)
 	session.hasFailed = session.hasFailed or failed
 	return failed, case
 end
@@ -100,6 +107,9 @@ local function runBody(session: Session, test: types.Test, inherited: Inherited)
 		end
 	end
 
+	if case.expectsFailure then
+		session.host.expectFailure()
+	end
 	if case.skip then
 		session.host.skip(reasonOf(case.skip))
 	elseif completed and (not case.verify or step.run(session, nil, case.verify)) then

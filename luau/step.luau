@@ -3,6 +3,7 @@
 local context = require("./context")
 local failure = require("./failure")
 local promise = require("./promise")
+local swallowed = require("./swallowed")
 local types = require("./types")
 
 type Callback = types.Callback
@@ -16,6 +17,7 @@ local function report(raised: any)
 	local session = context.session :: types.Session
 	local described = failure.describe(raised, failure.traceOf(raised) or debug.traceback())
 	if described then
+		swallowed.excuse(raised)
 		described.origin = session.origin
 		session.host.fail(described)
 	end
@@ -24,11 +26,8 @@ end
 
 local function callAndWait(callback: Callback)
 	local result = callback()
-	if type(result) == "table" and promise.is(result) then
-		local resolved, reason = promise.settle(result)
-		if not resolved then
-			error(if reason == nil then "the returned promise was rejected" else reason, 0)
-		end
+	if type(result) == "table" then
+		promise.await(result)
 	end
 end
 
@@ -54,6 +53,15 @@ function step.run(session: types.Session, origin: string?, callback: Callback): 
 		session.host.fail({ kind = "error", message = "it raised an error that could not be read", origin = origin })
 	end
 	return outcome == "passed"
+end
+
+-- Fails the case, or the one that started the thread, for each failed `expect` that something caught and dropped.
+function step.reportSwallowed(session: types.Session)
+	for _, caught in swallowed.take() do
+		local described = failure.describe(caught.assertion, nil) :: types.Failure
+		described.message ..= "\nThis failure was caught before it reached the test."
+		session.host.failCaught(described, caught.owner)
+	end
 end
 
 -- Runs and removes each, last first, with a budget of its own, whatever the others do.

@@ -3,6 +3,7 @@
 local expectation = require("./expectation")
 local failure = require("./failure")
 local format = require("./format")
+local swallowed = require("./swallowed")
 
 local throwing = {}
 
@@ -51,6 +52,9 @@ function throwing.call(subject: any): (boolean, any)
 		failure.raise(`toThrow requires a function, and got {format.value(subject)}`)
 	end
 	local returned, raised = pcall(subject)
+	if not returned then
+		swallowed.excuse(raised)
+	end
 	return not returned, raised
 end
 

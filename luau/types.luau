@@ -35,6 +35,14 @@ export type Host = {
 	leave: () -> (),
 	start: (name: string, line: number, isStage: boolean) -> (),
 	fail: (failure: Failure) -> (),
+	-- The case that started the running thread.
+	owner: () -> number,
+	-- Fails that case if it is a test, and otherwise the running one.
+	failCaught: (failure: Failure, owner: number) -> (),
+	-- Calls the listener, until it is given none, with each error that a `pcall` catches.
+	watchCatches: (listener: ((raised: any) -> ())?) -> (),
+	-- The running test is one that should fail.
+	expectFailure: () -> (),
 	-- Fails the case with what made the last stage fail.
 	inherit: () -> (),
 	-- The host compares it and gives the verdict. `label` is the hint or number that ends its key.
@@ -73,6 +81,8 @@ export type Host = {
 	fireFrame: (seconds: number?) -> boolean,
 	-- For a host whose chunks are not files: the line of the spec that a frame is at, if it is in the spec.
 	lineOf: ((source: string, line: number) -> number?)?,
+	-- For the same: the file that a frame is in.
+	fileOf: ((source: string, line: number) -> string)?,
 	-- The C++ half of `@mohs/sim`, which only the native backend has.
 	simulator: (() -> any)?,
 	-- Hands over the module's value, under `evaluateOnly`.
@@ -94,7 +104,7 @@ export type Benchmark = {
 export type Options = {
 	path: string,
 	timeoutMs: number,
-	filter: string?,
+	filter: (string | { string })?,
 	-- For each `path:line`, the lines where its test or scope may be registered, innermost first.
 	lines: { { number } }?,
 	bail: boolean?,
@@ -164,6 +174,8 @@ export type Case = {
 	assertions: number,
 	-- Run when the test has passed so far, after its teardown. It may raise.
 	verify: Callback?,
+	-- Jest's `it.failing`.
+	expectsFailure: boolean?,
 	skip: (string | boolean)?,
 }
 

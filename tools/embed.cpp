@@ -2,6 +2,7 @@
 // Usage: embed OUT.cpp NAME FILE [NAME FILE...]
 
 #include <Luau/Compiler.h>
+#include <Luau/Lexer.h>
 
 #include <fstream>
 #include <iostream>
@@ -17,6 +18,38 @@ void writeBytes(std::ostream& out, const std::string& bytes)
     for (size_t i = 0; i < bytes.size(); ++i)
         out << (i % 64 == 63 ? "\"\n\"\\" : "\\") << static_cast<unsigned>(static_cast<unsigned char>(bytes[i]));
     out << "\", " << std::dec << bytes.size() << "},\n";
+}
+
+/// Luau compiles `a{b}` to a call of the `format` method of strings, which a test may replace. This spells it as a
+/// concatenation, on the same lines.
+std::string withoutInterpolation(const std::string& source)
+{
+    std::vector<size_t> lineStarts = {0};
+    for (size_t at = source.find('\n'); at != std::string::npos; at = source.find('\n', at + 1))
+        lineStarts.push_back(at + 1);
+
+    std::string result;
+    size_t copied = 0;
+    auto replace = [&](const Luau::Position& position, size_t back, const char* text)
+    {
+        size_t offset = lineStarts[position.line] + position.column - back;
+        result.append(source, copied, offset - copied).append(text);
+        copied = offset + 1;
+    };
+
+    Luau::Allocator allocator;
+    Luau::AstNameTable names(allocator);
+    Luau::Lexer lexer(source.data(), source.size(), names);
+    for (Luau::Lexeme token = lexer.next(); token.type != Luau::Lexeme::Eof; token = lexer.next())
+    {
+        bool isFirst = token.type == Luau::Lexeme::InterpStringBegin;
+        bool isLast = token.type == Luau::Lexeme::InterpStringEnd;
+        if (!isFirst && !isLast && token.type != Luau::Lexeme::InterpStringMid)
+            continue;
+        replace(token.location.begin, 0, isFirst ? "(`" : ")) .. `");
+        replace(token.location.end, 1, isLast ? "`)" : "` .. tostring((");
+    }
+    return result.append(source, copied);
 }
 
 } // namespace
@@ -39,7 +72,7 @@ int main(int argc, char** argv)
         }
 
         // A first byte of zero marks an error message.
-        std::string bytecode = Luau::compile(source.str(), {.optimizationLevel = 2});
+        std::string bytecode = Luau::compile(withoutInterpolation(source.str()), {.optimizationLevel = 2});
         if (bytecode.starts_with('\0'))
         {
             std::cerr << arguments[i + 1] << bytecode.substr(1) << '\n';

@@ -1,5 +1,6 @@
 --!strict
 -- The runner's host in a runtime other than Mohs's own.
+local catches = require("./catches")
 local failure = require("../failure")
 local hostTypes = require("./types")
 local makeLoader = require("./loader")
@@ -22,9 +23,9 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 		end
 	end
 
-	local function sendFailure(case: number?, found: types.Failure)
+	local function sendFailure(kind: string, case: number?, found: types.Failure)
 		emit(
-			"fail",
+			kind,
 			case,
 			found.kind,
 			found.message,
@@ -40,7 +41,7 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 	local function onThreadError(case: number, raised: any, trace: string?)
 		local described = failure.describe(raised, trace)
 		if described then
-			sendFailure(case, described)
+			sendFailure("fail", case, described)
 		end
 	end
 
@@ -70,10 +71,14 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 	local shared =
 		{ task = threads.task, os = threads.os, print = print, warn = print, _G = if runtime.game then _G else {} }
 	bundle.shadow(shared)
+	-- A benchmark must time the real `pcall`.
+	if not (bundle.files[1] and bundle.files[1].bench) then
+		bundle.shadow(catches.globals)
+	end
 
 	local host: any = table.clone(loader)
 	host.spawn, host.flushDeferred = threads.task.spawn, threads.flushDeferred
-	host.clock = os.clock
+	host.clock, host.owner = os.clock, threads.owner
 
 	function host.await(origin: string?, step: types.Callback, ...: any): boolean
 		emit("await", math.max(deadline - os.clock(), 0) * 1000, budgetMs, origin)
@@ -104,7 +109,14 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 	end
 	function host.fail(found: types.Failure)
 		hasFailed = true
-		sendFailure(nil, found)
+		sendFailure("fail", nil, found)
+	end
+	function host.failCaught(found: types.Failure, owner: number)
+		hasFailed = true
+		sendFailure("failCaught", owner, found)
+	end
+	function host.watchCatches(listener: types.Callback?)
+		catches.listener = listener
 	end
 	function host.inherit()
 		hasFailed = true
@@ -118,7 +130,7 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 		sawFocus = true
 		emit("focus", line)
 	end
-	for _, kind in { "enter", "leave", "skip", "snapshot", "timing", "refuse" } do
+	for _, kind in { "enter", "leave", "skip", "snapshot", "timing", "refuse", "expectFailure" } do
 		host[kind] = function(...: any)
 			emit(kind, ...)
 		end
@@ -131,6 +143,17 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 				and line <= spec.lastLine
 			then line - spec.firstLine + 1
 			else nil
+	end
+	function host.fileOf(source: string, line: number): string
+		if source ~= chunk then
+			return source
+		end
+		for _, module in bundle.modules do
+			if line >= module.firstLine and line <= module.lastLine then
+				return module.path
+			end
+		end
+		return "@mohs/bundle"
 	end
 	function host.inject(_: types.Callback, globals: { [string]: any })
 		bundle.shadow(globals)

@@ -24,13 +24,16 @@ return function(
 ): Loader
 	local place = runtime.newInstance and findPlace(bundle, runtime.game, runtime.newInstance)
 	local ids: { [string]: number } = {}
+	local pathsByFunction: { [any]: string } = {}
 	for id, module in bundle.modules do
 		ids[module.path] = id
+		if module.run then
+			pathsByFunction[module.run] = module.path
+		end
 	end
 
 	local values: { [number]: { any } } = {}
 	local loading: { [number]: thread } = {}
-	local chain: { number } = {}
 	local mocks: { [any]: types.Callback } = {}
 	local self = {} :: any
 	local load: (id: number) -> any
@@ -70,6 +73,24 @@ return function(
 		return (module.run :: any)(require, place and place.scripts[id])
 	end
 
+	-- "a -> b" for the modules that are loading from this one on. An error leaves `loading` behind, so only a look at the
+	-- thread says whether it goes on. A `pcall` could tidy up, but only 200 of those may nest.
+	local function chainFrom(id: number): string?
+		local thread, names = loading[id], {}
+		for level = 0, if coroutine.status(thread) == "dead" then -1 else math.huge do
+			local running = debug.info(thread, level, "f")
+			if not running then
+				break
+			elseif pathsByFunction[running] then
+				table.insert(names, 1, pathsByFunction[running])
+			end
+			if running == bundle.modules[id].run then
+				return table.concat(names, " -> ")
+			end
+		end
+		return nil
+	end
+
 	function load(id: number): any
 		if string.sub(bundle.modules[id].path, 1, 1) == "@" then
 			return requireFramework(id)
@@ -78,29 +99,21 @@ return function(
 			return runtime.require(place.scripts[id])
 		end
 
-		local thread = coroutine.running() :: thread
-		if loading[id] == thread then
-			local names = {}
-			for index = table.find(chain, id) or 1, #chain do
-				table.insert(names, bundle.modules[chain[index]].path)
+		local cache, thread = values, coroutine.running() :: thread
+		while not cache[id] and loading[id] do
+			local chain = chainFrom(id)
+			if not chain then
+				break
+			elseif loading[id] == thread then
+				error(`modules require each other in a cycle: {chain} -> {bundle.modules[id].path}`, 0)
 			end
-			error(
-				`modules require each other in a cycle: {table.concat(names, " -> ")} -> {bundle.modules[id].path}`,
-				0
-			)
-		end
-		while loading[id] and coroutine.status(loading[id]) ~= "dead" do
 			task.wait()
 		end
 
-		local cache = values
 		if not cache[id] then
 			loading[id] = thread
-			table.insert(chain, id)
-			local ran, value = pcall(run, id)
+			cache[id] = { (run(id)) }
 			loading[id] = nil
-			table.remove(chain, table.find(chain, id))
-			cache[id] = if ran then { value } else error(value, 0)
 		end
 		return cache[id][1]
 	end

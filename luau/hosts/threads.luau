@@ -9,6 +9,8 @@ export type Threads = {
 	-- The case that answers for threads which no other started.
 	currentCase: number,
 	fake: types.FakeTimers?,
+	-- The case that answers for the running thread.
+	owner: () -> number,
 	flushDeferred: () -> (),
 	-- Reports the errors of threads that were made with `coroutine.create`.
 	inspect: () -> (),
@@ -27,8 +29,12 @@ return function(
 	local deferred: { { any } } = {}
 	local self = { task = task, os = clocks, currentCase = 0 } :: any
 
+	function self.owner(): number
+		return owners[coroutine.running() :: thread] or self.currentCase
+	end
+
 	local function toThread(target: any): thread
-		local owner = owners[coroutine.running() :: thread] or self.currentCase
+		local owner = self.owner()
 		if type(target) == "thread" then
 			watched[target] = if watchesCoroutines and not owners[target] then owner else nil
 			return target

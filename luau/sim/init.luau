@@ -3,6 +3,7 @@
 local format = require("./format")
 local gen = require("@self/generators")
 local native = require("@self/native")
+local promise = require("./promise")
 local registry = require("./registry")
 local types = require("@self/types")
 
@@ -57,7 +58,9 @@ function Sim.explore(name: string, first: SearchOptions | (Universe) -> ...any, 
 	end
 	checkBody(name, scenario)
 	registerSearch(name, options, function()
-		native.scenario(options and options.universe, scenario)
+		native.scenario(options and options.universe, function(universe: Universe)
+			promise.await(scenario(universe))
+		end)
 	end)
 end
 
@@ -80,7 +83,7 @@ function Sim.property(
 			lines[index] = `Input {index}: {format.full(inputs[index])}`
 		end
 		native.showInputs(table.concat(lines, "\n"))
-		if body(table.unpack(inputs, 1, count)) == false then
+		if promise.await(body(table.unpack(inputs, 1, count))) == false then
 			error("the property returned false", 0)
 		end
 	end)

@@ -12,11 +12,7 @@ local function isEmpty(session: types.Session): boolean
 end
 
 local function evaluate(session: types.Session)
-	local value = session.host.load(session.options.path)()
-	if promise.is(value) then
-		local resolved, result = promise.settle(value)
-		value = if resolved then result else error(result, 0)
-	end
+	local value = promise.await(session.host.load(session.options.path)())
 	if type(value) ~= "table" then
 		error(`it must return a table, and returns {typeof(value)}`, 0)
 	end
@@ -48,7 +44,7 @@ function styles.collectFile(session: types.Session)
 
 	prepare(session)
 	local path = session.options.path
-	local exported = session.host.load(path)()
+	local exported = promise.await(session.host.load(path)())
 	local suite = if type(exported) == "table" then rawget(exported, "default") else exported
 	if type(suite) == "function" then
 		local parameters, isVariadic = debug.info(suite, "a")
@@ -58,7 +54,7 @@ function styles.collectFile(session: types.Session)
 				0
 			)
 		elseif parameters > 0 or isVariadic then
-			suite(require("@self/hexagon"))
+			promise.await(suite(require("@self/hexagon")))
 		else
 			require("@self/testez")(session, suite)
 			-- Such a file may hold nothing but hooks for its folder.

@@ -22,6 +22,8 @@ const Strings& shadowedNames()
         "print",
         "warn",
         "_G",
+        "pcall",
+        "xpcall",
         "describe",
         "describeFOCUS",
         "describeSKIP",

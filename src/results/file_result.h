@@ -114,6 +114,8 @@ struct TestResult
     std::optional<std::string> skipReason;
     /// Not a test but a stage that failed, such as `(load)` or `(afterAll)`.
     bool isStage = false;
+    /// Marked as failing. If it raised nothing its first failure says so, and a snapshot that differs takes that away.
+    bool expectsFailure = false;
     std::string output;
     std::vector<Snapshot> snapshots;
     /// Set on a benchmark.

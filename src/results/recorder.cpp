@@ -118,7 +118,7 @@ bool Recorder::finish(double durationMs)
 void Recorder::failOnThread(size_t caseIndex, Failure failure)
 {
     failure.origin = "thread";
-    if (rules.allowStrayErrors)
+    if (rules.allowStrayErrors && failure.kind != Failure::Kind::Assertion)
     {
         cutToLimit(failure.message);
         attributeToUser(failure);
@@ -129,6 +129,20 @@ void Recorder::failOnThread(size_t caseIndex, Failure failure)
         attach(file.tests[caseIndex], std::move(failure));
     else
         fail(std::move(failure));
+}
+
+void Recorder::failCaught(size_t caseIndex, Failure failure)
+{
+    if (caseIndex < file.tests.size() && !file.tests[caseIndex].isStage)
+        attach(file.tests[caseIndex], std::move(failure));
+    else
+        fail(std::move(failure));
+}
+
+void Recorder::expectFailure()
+{
+    if (open)
+        file.tests.back().expectsFailure = true;
 }
 
 void Recorder::needEngine(size_t caseIndex, Failure touch)

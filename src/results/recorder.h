@@ -42,6 +42,11 @@ public:
 
     /// An error on a thread that the case with this index started, perhaps long ago.
     void failOnThread(size_t caseIndex, Failure failure);
+    /// A failed `expect` that the code under test caught. A stage's thread may serve any test, so only a test answers
+    /// for its thread here.
+    void failCaught(size_t caseIndex, Failure failure);
+    /// The open test is one that should fail.
+    void expectFailure();
     /// What else goes wrong in that case afterwards is taken to follow from this, and is dropped.
     void needEngine(size_t caseIndex, Failure touch);
     /// A module asked for `api` under `pcall` as it loaded.

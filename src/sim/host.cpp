@@ -258,6 +258,7 @@ void Host::pushGlobals(lua_State* L)
         service("Workspace").push(L);
         lua_rawsetfield(L, -2, global);
     }
+    Machine::of(L).environments.watch(L);
 }
 
 void Host::pushScope(lua_State* L)

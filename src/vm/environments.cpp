@@ -1,5 +1,7 @@
 #include "vm/environments.h"
 
+#include "vm/luau_internals.h"
+#include "vm/machine.h"
 #include "vm/roblox/roblox.h"
 
 #include <utility>
@@ -28,11 +30,32 @@ void pushCopyOfGlobals(lua_State* L)
     }
 }
 
+/// Luau caches at most `a.b.c`, which reads the globals and two levels of tables below them.
+constexpr int kCachedLevels = 2;
+
+/// Watches the table on top of the stack, and those up to `levels` below it.
+void watchLevels(lua_State* L, int levels)
+{
+    if (!internals::watchTable(L, -1) || levels == 0)
+        return;
+    lua_rawcheckstack(L, 2);
+    int table = lua_gettop(L);
+    for (int at = 0; (at = lua_rawiter(L, table, at)) >= 0; lua_pop(L, 2))
+    {
+        bool isForScripts = levels == kCachedLevels && lua_istable(L, -1) && lua_type(L, -2) == LUA_TSTRING &&
+                            (checkText(L, -2) == "_G" || checkText(L, -2) == "shared");
+        // The compiler never caches what those two hold.
+        if (lua_istable(L, -1) && !isForScripts)
+            watchLevels(L, levels - 1);
+    }
+}
+
 } // namespace
 
 Environments::Environments(Project& project)
     : project(project)
 {
+    internals::onWatchedWrite([](lua_State* L) { Machine::of(L).environments.stopCaching(); });
 }
 
 void Environments::install(lua_State* L)
@@ -49,6 +72,7 @@ void Environments::install(lua_State* L)
     lua_pop(L, 2);
     lua_setsafeenv(userThread, LUA_GLOBALSINDEX, true);
     lua_pushvalue(userThread, LUA_GLOBALSINDEX);
+    watch(userThread);
     lua_createtable(userThread, 0, 1);
     lua_pushvalue(userThread, kShared);
     lua_setfield(userThread, kMetatable, "__index");
@@ -115,11 +139,31 @@ lua_State* Environments::withOwnGlobals(lua_State* holder)
     return holder;
 }
 
-void Environments::admit(const SourceFacts& facts)
+void Environments::watch(lua_State* L) const
 {
-    bool sharesGlobals = project.globals == Globals::Plain;
-    if (facts.mayChangeLibraries || (sharesGlobals && facts.mayChangeGlobals))
-        stopCaching();
+    if (isCaching)
+        watchLevels(L, kCachedLevels);
+}
+
+void Environments::inject(lua_State* L, int functionIndex, int globalsIndex)
+{
+    lua_getfenv(L, functionIndex);
+    int environment = lua_gettop(L);
+    bool wasWatched = internals::unwatchTable(L, environment);
+    for (int at = 0; (at = lua_rawiter(L, globalsIndex, at)) >= 0;)
+    {
+        // A global that was nil is in no cache.
+        lua_pushvalue(L, -2);
+        if (lua_rawget(L, environment) != LUA_TNIL && !lua_rawequal(L, -1, -2))
+            stopCaching();
+        lua_pop(L, 1);
+        if (lua_istable(L, -1))
+            watchLevels(L, kCachedLevels - 1);
+        lua_rawset(L, environment);
+    }
+    if (wasWatched)
+        internals::watchTable(L, environment);
+    lua_pop(L, 1);
 }
 
 void Environments::stopCaching()

@@ -8,9 +8,9 @@ namespace mohs
 /// The globals that a VM's modules see.
 ///
 /// Luau caches library functions in a "safe" environment, which is much faster, and wrong once a test replaces one.
-/// So the user's environments stay safe until a module is loaded that might do so. The framework has a frozen copy of
-/// the globals, which no test can disturb. Under Roblox's globals each module also has a table of its own, with
-/// `script`.
+/// So every table that a cached value can come from is watched, and the first write to any of them ends the caching,
+/// however the script came by the table. The framework has a frozen copy of the globals, which no test can disturb.
+/// Under Roblox's globals each module also has a table of its own, with `script`.
 class Environments
 {
 public:
@@ -25,9 +25,11 @@ public:
     /// Pushes Roblox's globals as no test has changed them, whatever the project's own are, for realms to copy.
     void pushRobloxTemplate(lua_State* L);
 
-    /// Gives up the cached globals if code with these facts could make them wrong.
-    void admit(const SourceFacts& facts);
-    void stopCaching();
+    /// Call it for each table of globals that modules will see, on top of the stack, once it is filled.
+    void watch(lua_State* L) const;
+
+    /// Adds globals to those of a function.
+    void inject(lua_State* L, int functionIndex, int globalsIndex);
 
     /// Pushes the globals that the user's modules share.
     void pushShared(lua_State* L) const;
@@ -35,6 +37,7 @@ public:
     void restore();
 
 private:
+    void stopCaching();
     /// Gives `holder` globals of their own, from the metatable and the `script` on top of its stack.
     lua_State* withOwnGlobals(lua_State* holder);
 

@@ -1,6 +1,7 @@
 #include "vm/loader.h"
 
 #include "platform/hash.h"
+#include "vm/luau_internals.h"
 #include "vm/machine.h"
 #include "vm/roblox/live_instance.h"
 #include "vm/roblox/roblox.h"
@@ -13,6 +14,23 @@ namespace
 {
 
 constexpr size_t kMaxRememberedRequests = 20000;
+/// Each takes some of the system's stack.
+constexpr int kMaxNestedRequires = 1000;
+
+class Nesting
+{
+public:
+    explicit Nesting(int& depth)
+        : depth(++depth)
+    {
+    }
+    Nesting(const Nesting&) = delete;
+    Nesting& operator=(const Nesting&) = delete;
+    ~Nesting() { --depth; }
+
+private:
+    int& depth;
+};
 
 /// The functions that `thread` is in the middle of, outermost first.
 std::vector<const void*> activeFunctions(lua_State* thread)
@@ -69,7 +87,6 @@ void Loader::pushChunk(lua_State* L, Module& module, Realm* realm)
             pushText(L, compiled.error().message);
             lua_error(L);
         }
-        Machine::of(L).environments.admit(compiled->facts);
         bytecode = compiled->bytecode;
     }
 
@@ -274,6 +291,8 @@ int Loader::load(lua_State* L, Module& module)
         return lua_yield(L, 0);
     }
 
+    if (depth == kMaxNestedRequires)
+        raise(L, format("cannot require {}: {} modules are loading inside one another", module.name, depth));
     endAttempt(L, slot);
     lua_pushinteger(L, Running);
     lua_replace(L, 2);
@@ -284,7 +303,8 @@ int Loader::load(lua_State* L, Module& module)
     slot.threadRef = lua_ref(L, -2);
     slot.thread = L;
     lua_remove(L, -2);
-    return lua_callyieldable(L, 0, 1);
+    Nesting nesting(depth);
+    return internals::callUncounted(L, 0, 1);
 }
 
 /// "a -> b -> " for the modules that are loading from `slot` on, or nothing when it is not loading.
@@ -330,7 +350,6 @@ int Loader::loadString(lua_State* L)
         pushText(L, compiled.error().message);
         return 2;
     }
-    Machine::of(L).environments.admit(compiled->facts);
     return luau_load(L, ("=" + name).c_str(), compiled->bytecode.data(), compiled->bytecode.size(), 0) == 0 ? 1 : 2;
 }
 

@@ -83,6 +83,8 @@ private:
     /// The modules whose slots are in use.
     std::vector<Module*> listed;
     size_t savedCount = 0;
+    /// How many modules are running inside one another.
+    int depth = 0;
     /// Functions are built from their bytecode when first called, so it must outlive the VM's present state.
     std::vector<std::shared_ptr<const Result<Compiled>>> bytecodeInUse;
     /// By the requiring chunk's name and the request. It outlives each VM, and spares the workers a shared lock.

@@ -286,6 +286,7 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
         cancelled =
             scheduler.cancelAll(state) + (settings.isolation == Isolation::Run ? 0 : world.disconnectFrames(state));
         fakeTimersRef = lua_unref(state, fakeTimersRef);
+        catchListenerRef = lua_unref(state, catchListenerRef);
         needsSteadyPace ? coverage.discard() : coverage.collect(state, settings.isolation == Isolation::Run);
     }
     if (!ran)

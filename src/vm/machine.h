@@ -117,6 +117,8 @@ public:
     double caseStartedAt = 0;
     /// The framework's fake timers, while they are on.
     int fakeTimersRef = LUA_NOREF;
+    /// The function to tell what each `pcall` catches, while the framework wants to know.
+    int catchListenerRef = LUA_NOREF;
     /// The userdata of the instances that scripts have met.
     int instancesRef = LUA_NOREF;
     Json evaluated;

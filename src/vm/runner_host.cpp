@@ -93,6 +93,32 @@ int failCase(lua_State* L)
     return 0;
 }
 
+int failCaught(lua_State* L)
+{
+    recorder(L).failCaught(static_cast<size_t>(luaL_checkinteger(L, 2)), readFailure(L, 1));
+    return 0;
+}
+
+int owner(lua_State* L)
+{
+    lua_pushinteger(L, static_cast<int>(Machine::ownerOf(L)));
+    return 1;
+}
+
+int watchCatches(lua_State* L)
+{
+    int& ref = Machine::of(L).catchListenerRef;
+    lua_unref(L, ref);
+    ref = lua_isfunction(L, 1) ? lua_ref(L, 1) : LUA_NOREF;
+    return 0;
+}
+
+int expectFailure(lua_State* L)
+{
+    recorder(L).expectFailure();
+    return 0;
+}
+
 int inherit(lua_State* L)
 {
     recorder(L).inheritFailure();
@@ -161,18 +187,13 @@ int scriptOf(lua_State* L)
 int inject(lua_State* L)
 {
     luaL_checktype(L, 2, LUA_TTABLE);
-    lua_getfenv(L, 1);
-    for (int at = 0; (at = lua_rawiter(L, 2, at)) >= 0;)
-        lua_rawset(L, -3);
+    Machine::of(L).environments.inject(L, 1, 2);
     return 0;
 }
 
 int globals(lua_State* L)
 {
-    Environments& environments = Machine::of(L).environments;
-    if (lua_toboolean(L, 1))
-        environments.stopCaching();
-    environments.pushShared(L);
+    Machine::of(L).environments.pushShared(L);
     return 1;
 }
 
@@ -259,6 +280,10 @@ void pushRunnerHost(lua_State* L)
          {"start", start},
          {"finish", finish},
          {"fail", failCase},
+         {"failCaught", failCaught},
+         {"owner", owner},
+         {"watchCatches", watchCatches},
+         {"expectFailure", expectFailure},
          {"inherit", inherit},
          {"snapshot", snapshot},
          {"timing", timing},

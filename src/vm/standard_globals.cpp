@@ -1,5 +1,6 @@
 #include "vm/globals.h"
 
+#include "vm/luau_internals.h"
 #include "vm/machine.h"
 #include "vm/stack.h"
 
@@ -81,11 +82,24 @@ int date(lua_State* L)
     return callOriginal(L);
 }
 
+/// The error is on top of the stack.
+void reportCatch(lua_State* L)
+{
+    int listenerRef = Machine::of(L).catchListenerRef;
+    if (listenerRef == LUA_NOREF)
+        return;
+    lua_rawcheckstack(L, 2);
+    lua_getref(L, listenerRef);
+    lua_pushvalue(L, -2);
+    lua_call(L, 1, 0);
+}
+
 } // namespace
 
 void openStandardGlobals(lua_State* L)
 {
     luaL_openlibs(L);
+    internals::onCatch(L, reportCatch);
     lua_pushvalue(L, LUA_GLOBALSINDEX);
     setFunctions(L, {{"print", print}, {"warn", print}, {"collectgarbage", collectGarbage}});
 

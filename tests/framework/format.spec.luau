@@ -11,7 +11,12 @@ it.each({
 		value = { [false] = 0, [2] = "a", ["a b"] = 2, ["end"] = 3 },
 		text = '{ [false] = 0, [2] = "a", ["a b"] = 2, end = 3 }',
 	},
-	{ value = { print, buffer.create(1), newproxy() }, text = "{ <function>, <buffer>, <userdata> }" },
+	{ value = { print, buffer.create(1), newproxy() }, text = '{ <function>, <buffer "\\x00">, <userdata> }' },
+	{ value = vector.create(1, 2.5, 3), text = "1, 2.5, 3" },
+	{ value = { at = vector.one, vector.zero }, text = "{ [1] = 0, 0, 0, at = 1, 1, 1 }" },
+	{ value = { vector.one }, text = "{ <vector 1, 1, 1> }" },
+	{ value = { [3] = "c", [2] = "b", [1] = "a" }, text = '{ "a", "b", "c" }' },
+	{ value = table.pack(1, nil, 3), text = "{ [1] = 1, [3] = 3, n = 3 }" },
 })("stores case %#", function(row)
 	expect((format.snapshot(row.value))).toBe(row.text)
 end)

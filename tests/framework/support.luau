@@ -6,6 +6,10 @@ local support = {}
 function support.failureOf(check)
 	local passed, raised = pcall(check)
 	assert(not passed, "the check passed, and should have failed")
+	-- Only `toThrow` excuses a failure that is caught outside the file of its `expect`.
+	T.expect(function()
+		error(raised)
+	end).toThrow()
 	assert(type(raised) == "table" and raised.__lestAssertion, `not an assertion: {raised}`)
 	return raised
 end
