@@ -38,6 +38,14 @@ Result<> runStudio(const Job& job)
         );
 
     const PlaceConfig& place = job.suite.place;
+    // Tests change the place, Team Create saves that by itself, and a Studio that is killed undoes nothing.
+    if (place.file.empty() && place.build.empty() && !place.placeId.empty() && !place.universeId.empty())
+        return fail(
+            "the studio backend runs only in a copy of a place, since Team Create would save what tests do to place {}. "
+            "Set place.file to an .rbxl that Studio has saved (File > Download a Copy) or that place.build makes; or "
+            "use the cloud backend, which discards changes",
+            place.placeId
+        );
     MOHS_TRY(std::string studio, findStudio(project));
     MOHS_TRY(std::optional<std::string> contents, readPlaceFile(project, place));
     auto command = [&](const std::string& script, const std::string& scratch) -> Result<Strings>
@@ -60,8 +68,6 @@ Result<> runStudio(const Job& job)
                 return fail("cannot copy {}: {}", place.file, written.error().message);
             arguments.insert(arguments.end(), {"--localPlaceFile", copy});
         }
-        else if (!place.placeId.empty() && !place.universeId.empty())
-            arguments.insert(arguments.end(), {"--placeId", place.placeId, "--universeId", place.universeId});
         return arguments;
     };
     return supervise(

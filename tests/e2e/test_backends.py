@@ -47,7 +47,8 @@ end)
 def configure(project, kind, cloud):
     """Returns the backend's name and the environment that it needs."""
     install_stand_in(project, kind)
-    project.write("mohs.toml", f'[studio]\nexecutable = "bin/{kind}"\n[gargantuan]\nbinary = "bin/{kind}"\n{PLACE}')
+    place = PLACE if kind == "cloud" else ""
+    project.write("mohs.toml", f'[studio]\nexecutable = "bin/{kind}"\n[gargantuan]\nbinary = "bin/{kind}"\n{place}')
     return kind.removesuffix("-old"), cloud.env if kind == "cloud" else {}
 
 
@@ -85,10 +86,10 @@ def test_missing_runtime_prints_its_install_command(project):
     assert "rokit add lune-org/lune" in project.run("--backend", "lune", code=2, env={"PATH": "/nowhere"}).stderr
 
 
-def write_styles(project, settings=""):
+def write_styles(project, settings="", place=PLACE):
     tree = {"$className": "DataModel", "ReplicatedStorage": {"Game": {"$path": "src"}}}
     project.write("default.project.json", json.dumps({"name": "game", "tree": tree}))
-    project.write("mohs.toml", f'{settings}\n[studio]\nexecutable = "bin/studio"\n{PLACE}rojo = "default.project.json"')
+    project.write("mohs.toml", f'{settings}\n[studio]\nexecutable = "bin/studio"\n{place}rojo = "default.project.json"')
     install_stand_in(project, "studio")
     project.write("src/Sum.luau", "return function(a, b) return a + b end")
     engine = 'local part = Instance.new("Part") local sum = require(script.Parent.Sum)'
@@ -106,7 +107,7 @@ def write_styles(project, settings=""):
 @pytest.mark.parametrize("engine", ["cloud", "studio"])
 @pytest.mark.parametrize("falls_back", [False, True])
 def test_testez_and_jest_run_in_the_engine(project, cloud, engine, falls_back):
-    write_styles(project, f'fallback = "{engine}"' if falls_back else "")
+    write_styles(project, f'fallback = "{engine}"' if falls_back else "", PLACE if engine == "cloud" else "[place]\n")
     flags = [] if falls_back else ["--backend", engine]
     verdicts = project.verdicts(*flags, env=cloud.env if engine == "cloud" else {})
     assert [(name, event["backend"]) for name, event in verdicts.items()] == [("jest", engine), ("testez", engine)]
@@ -146,8 +147,17 @@ def test_studio_opens_a_copy_and_is_ended_when_it_stays(project):
     assert list(project.root.rglob("*.lock")) == []
 
 
+@pytest.mark.parametrize("falls_back", [False, True])
+def test_studio_never_opens_the_real_place(project, falls_back):
+    write_styles(project, 'fallback = "studio"' if falls_back else "")
+    project.write("bin/studio", "#!/bin/sh\ntouch launched")
+    done = project.run(*[] if falls_back else ["--backend", "studio"], code=2)
+    assert "Set place.file" in done.stdout + done.stderr
+    assert not (project.root / "launched").exists()
+
+
 def test_studio_that_stops_early_is_not_green_and_ci_is_refused(project):
-    write_styles(project)
+    write_styles(project, place="[place]\n")
     assert "studio backend ended" in project.run("--backend", "studio", code=2, env={"STUDIO_QUIRK": "crashes"}).stderr
     assert "under CI" in project.run("--backend", "studio", code=2, env={"CI": "1"}).stderr
 

@@ -18,7 +18,7 @@ def run_engine(kind, script, place=None, seconds=60, version=0):
         output = subprocess.run(command, stdout=subprocess.PIPE, env=env, timeout=seconds, check=True).stdout
     except subprocess.TimeoutExpired as stopped:
         output = stopped.stdout or b""
-    entries = [json.loads(line) for line in output.splitlines()]
+    entries = [json.loads(line) for line in output.split(b"\n")[:-1]]
     return [entry["log"] for entry in entries if "log" in entry], next((e for e in entries if "log" not in e), None)
 
 
@@ -31,6 +31,7 @@ def studio(arguments):
         option.get("--localPlaceFile"),
     )
     assert option["--task"] == "RunScript" and script.is_absolute() and script.suffix == ".luau"
+    assert "--placeId" not in arguments, "Team Create would save what the script does"
     quirk = os.environ.get("STUDIO_QUIRK")
     if place:
         Path(place + ".lock").touch(exist_ok=False)
