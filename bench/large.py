@@ -97,6 +97,64 @@ end)"""
     return looped(1, body)
 
 
+def once_listeners(count: int) -> Files:
+    body = f"""local event, calls = Instance.new("BindableEvent"), 0
+for _ = 1, {count} do event.Event:Once(function() calls += 1 end) end
+event:Fire()
+expect(calls).toBe({count})"""
+    return looped(1, body) | {"wally.toml": ""}
+
+
+def disconnections(count: int) -> Files:
+    body = f"""local event, connections = Instance.new("BindableEvent"), {{}}
+for n = 1, {count} do connections[n] = event.Event:Connect(error) end
+for _, connection in connections do connection:Disconnect() end
+event:Fire()"""
+    return looped(1, body) | {"wally.toml": ""}
+
+
+def profile_changes(change: str) -> Callable[[int], Files]:
+    def files(count: int) -> Files:
+        body = f"""local universe = require("@mohs/sim").universe()
+local server = universe:server()
+local options = {{ name = "P", template = {{ items = {{}} }}, replicate = {{ items = "owner" }}, services = server }}
+local players = require("@mohs/data").players(options)
+universe.clock:run(function()
+    local profile = players:waitFor(server:join(1))
+    for n = 1, {count} do assert(profile:{change}.ok) end
+    assert(profile:save().ok)
+end)"""
+        return looped(1, body)
+
+    return files
+
+
+def jest_test(body: str) -> Callable[[int], Files]:
+    opening = 'local J = require("@pkg/JestGlobals") local jest = J.jest'
+    return lambda count: {
+        "a.spec.luau": f'{opening} J.it("a", function() local count = {count} {body} end)',
+        "wally.toml": "",
+    }
+
+
+def jest_configs(count: int) -> Files:
+    spec = 'local J = require("@pkg/JestGlobals") J.it("a", function() J.expect(1).toBe(1) end)'
+    files = {f"src/p{n}/jest.config.luau": 'return { testMatch = { "**/*.spec" } }' for n in range(count)}
+    return files | {f"src/p{n}/a.spec.luau": spec for n in range(count)} | {"wally.toml": ""}
+
+
+SIM = 'local Sim = require("@mohs/sim")'
+PROPERTIES = styled(SIM, "Sim.property(`p{n}`, { Sim.gen.integer(1, 9) }, function(x) return x > 0 end)")
+SCENARIOS = styled(SIM, "Sim.explore(`s{n}`, function(universe) universe.clock:wait(1) end)")
+QUEUED_RETURNS = jest_test(
+    "local mock = jest.fn() for n = 1, count do mock.mockReturnValueOnce(n) end "
+    "for n = 1, count do assert(mock() == n) end"
+)
+FAKE_TIMERS = jest_test(
+    "jest.useFakeTimers() local fired = 0 "
+    "for n = 1, count do task.delay(n * 7919 % count, function() fired += 1 end) end "
+    "jest.runAllTimers() J.expect(fired).toBe(count)"
+)
 SHARDS = "$MOHS --shard 1/2 --json -o 1.json; $MOHS --shard 2/2 --json -o 2.json"
 COMMIT = "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a; echo >>f0/m1.luau"
 HEXAGON = styled("return function(t)", "t.test(`t{n}`, function() t.expect(n).toBe(n) end)", "end")
@@ -127,6 +185,15 @@ JOBS = [
     Job("spec files, merge", 10000, many_files, "merge 1.json 2.json", before=SHARDS),
     Job("spec files, init", 10000, many_files, "init"),
     Job("simulated keys, written and listed", 100000, stored_keys),
+    Job("Once listeners", 100000, once_listeners),
+    Job("listeners disconnected", 100000, disconnections),
+    Job("items appended to a profile", 100000, profile_changes('append("items", n)')),
+    Job("fields set in a profile", 100000, profile_changes('set({ "items", `k{n}` }, n)')),
+    Job("properties in one file", 500, PROPERTIES),
+    Job("scenarios in one file", 500, SCENARIOS),
+    Job("queued mockReturnValueOnce", 100000, QUEUED_RETURNS),
+    Job("fake timers", 50000, FAKE_TIMERS),
+    Job("jest.config files", 2000, jest_configs),
 ]
 
 

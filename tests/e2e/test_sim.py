@@ -87,6 +87,15 @@ def test_that_search_finds_a_planted_bug(tmp_path, file, sound, broken, symptom)
     )
 
 
+def test_search_finds_a_holder_that_does_not_announce_its_slow_save(tmp_path):
+    project = copy_of(tmp_path, "packages/data")
+    source = (project.root / "src/handoff.luau").read_text(encoding="utf-8")
+    project.write("src/handoff.luau", source.replace("while isSaving() do", "while false do"))
+    spec = (project.root / "tests/handoff.spec.luau").read_text(encoding="utf-8")
+    project.write("tests/handoff.spec.luau", spec.replace("Data.players(", 'server:require("../src").players('))
+    assert "expected 0 to be 100" in project.run("tests/handoff.spec.luau", "-t", "no progress", code=1).stdout
+
+
 def test_changed_follows_what_a_server_requires(project):
     project.write("shop.luau", "return 1")
     project.write(
