@@ -5,12 +5,11 @@ local failure = require("../failure")
 local hostTypes = require("./types")
 local makeLoader = require("./loader")
 local makeThreads = require("./threads")
-local makeWire = require("./wire")
 local runner = require("../runner")
 local types = require("../types")
 
 return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFramework: (id: number) -> any)
-	local wire = makeWire(table.concat(bundle.token), runtime.write)
+	local wire = runtime.wire
 	local send = wire.send
 	local chunk = debug.info(1, "s")
 	local hasFailed, isMuted, sawFocus = false, false, false

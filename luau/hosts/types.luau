@@ -1,6 +1,7 @@
 --!strict
 -- What the bundler writes, and what a harness needs of the runtime that it is in.
 local types = require("../types")
+local wire = require("./wire")
 
 -- Where a module belongs in the place: its service's class, and then names.
 export type Location = { string }
@@ -35,8 +36,8 @@ export type Bundle = {
 
 export type Runtime = {
 	task: any,
-	-- Writes one line, so that it reaches Mohs even if the next thing to run never ends.
-	write: (line: string) -> (),
+	-- What it flushes reaches Mohs even if the next thing to run never ends.
+	wire: wire.Wire,
 	require: (target: any) -> any,
 	-- The engine's globals, where the place can be reached and added to.
 	game: any,

@@ -16,30 +16,45 @@ export type Wire = {
 	flush: () -> (),
 }
 
-return function(token: string, write: (string) -> ()): Wire
-	local pending: { string }, frames = {}, 0
+local wire = {}
 
-	local function send(kind: string, ...: any)
-		table.insert(pending, if #pending == 0 then kind else "|" .. kind)
-		for index = 1, select("#", ...) do
-			local field = select(index, ...)
-			if type(field) == "string" then
-				table.insert(pending, "\t" .. string.gsub(field, "[^ -$&-{}]", ESCAPES))
-			else
-				table.insert(pending, if field then `\t{field}` else "\t~")
-			end
+function wire.encode(kind: string, ...: any): string
+	local parts = { kind }
+	for index = 1, select("#", ...) do
+		local field = select(index, ...)
+		if type(field) == "string" then
+			parts[index + 1] = string.gsub(field, "[^ -$&-{}]", ESCAPES)
+		else
+			parts[index + 1] = if field then tostring(field) else "~"
 		end
 	end
+	return table.concat(parts, "\t")
+end
 
-	local function flush()
-		local text = table.concat(pending)
-		table.clear(pending)
+-- Returns a function that writes encoded events as the next frames.
+function wire.framer(token: string, write: (string) -> ()): (events: { string }) -> ()
+	local frames = 0
+	return function(events)
+		local text = table.concat(events, "|")
 		for start = 1, #text, FRAME_BYTES do
 			frames += 1
 			local isLast = start + FRAME_BYTES > #text
 			write(`{token}{frames}\t{string.sub(text, start, start + FRAME_BYTES - 1)}{if isLast then "." else "+"}`)
 		end
 	end
-
-	return { send = send, flush = flush }
 end
+
+function wire.new(token: string, write: (string) -> ()): Wire
+	local pending, writeFrames = {}, wire.framer(token, write)
+	return {
+		send = function(kind, ...)
+			table.insert(pending, wire.encode(kind, ...))
+		end,
+		flush = function()
+			writeFrames(pending)
+			table.clear(pending)
+		end,
+	}
+end
+
+return wire

@@ -17,6 +17,8 @@ constexpr double kGraceSeconds = 1;
 /// For the harness's own work between steps.
 constexpr double kIdleSeconds = 30;
 constexpr size_t kMaxStrayBytes = 4000;
+constexpr const char* kLostFailure = "it failed, and its message was lost with the start of the task's log";
+constexpr const char* kLostDetails = "a snapshot or another part of its result was lost with the start of the task's log";
 
 Bundle bundleBatch(const Job& job, const Batch& batch, bool omitsPlaceModules, Batch& bundled)
 {
@@ -68,6 +70,28 @@ FileCoverage coverageOf(const Bundle::Part& part, const Compiled& compiled, cons
     return file;
 }
 
+/// Records the cases that `luau/hosts/recap.luau` tells by a letter each. A number before a letter repeats it.
+void recordBriefCases(Recorder& recorder, std::string_view row)
+{
+    constexpr std::string_view kDigits = "0123456789";
+    constexpr int64_t kMostCases = 10000000;
+    for (size_t at = row.find_first_not_of(kDigits); at != std::string_view::npos; at = row.find_first_not_of(kDigits))
+    {
+        char letter = row[at];
+        bool isStage = letter == 's' || letter == 'S';
+        for (int64_t left = std::min(parseInteger(row.substr(0, at)).value_or(1), kMostCases); left > 0; --left)
+        {
+            recorder.start(isStage ? "(hook)" : format("{}{}", kUnnamedTest, recorder.currentCase() + 1), 0, isStage);
+            if (letter == 'k')
+                recorder.skip(std::nullopt, false);
+            else if (letter != 'p' && letter != 's')
+                recorder.fail({.message = letter == 'U' ? kLostDetails : kLostFailure});
+            recorder.finish(0);
+        }
+        row.remove_prefix(at + 1);
+    }
+}
+
 } // namespace
 
 std::vector<Batch> makeBatches(const PlannedSuite& suite, size_t size)
@@ -115,7 +139,7 @@ void Transcript::print(std::string_view text)
 void Transcript::onEvent(const FrameReader::Event& event)
 {
     std::string kind = event[0].value_or("");
-    if (kind != "print" && kind != "fail" && kind != "snapshot" && kind != "delegated")
+    if (kind != "print" && !kind.starts_with("fail") && kind != "snapshot" && kind != "delegated")
         deadline = monotonicSeconds() + kIdleSeconds;
 
     if (kind == "hello")
@@ -150,7 +174,7 @@ void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& 
         recorder->start(text(1), line(2), field(3).has_value());
     else if (kind == "finish")
         recorder->finish(real(1) / 1000);
-    else if (kind == "fail")
+    else if (kind == "fail" || kind == "failCaught")
     {
         Failure failure{
             .kind = failureKindNamed(text(2)),
@@ -162,7 +186,9 @@ void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& 
             .trace = mapped(8),
             .isUnfinishedExpect = field(9).has_value(),
         };
-        if (field(1))
+        if (kind == "failCaught")
+            recorder->failCaught(count(1), std::move(failure));
+        else if (field(1))
             recorder->failOnThread(count(1), std::move(failure));
         else
             recorder->fail(std::move(failure));
@@ -177,6 +203,8 @@ void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& 
         recorder->leaveScope();
     else if (kind == "skip")
         recorder->skip(field(1), field(2).has_value());
+    else if (kind == "expectFailure")
+        recorder->expectFailure();
     else if (kind == "inherit")
         recorder->inheritFailure();
     else if (kind == "focus")
@@ -187,6 +215,10 @@ void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& 
         recorder->timing(line(1), text(2), std::nullopt);
     else if (kind == "refuse")
         recorder->refuse(text(1));
+    else if (kind == "brief")
+        recordBriefCases(*recorder, text(1));
+    else if (kind == "lost")
+        recorder->fail({.message = kLostDetails});
     else if (kind == "hits")
         hits[count(1)] += static_cast<int64_t>(real(2));
     else if (

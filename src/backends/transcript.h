@@ -11,6 +11,9 @@ namespace mohs
 /// Positions of files in a job's suite.
 using Batch = std::vector<size_t>;
 
+/// Starts the name of a test whose own name was lost with a part of the output.
+constexpr std::string_view kUnnamedTest = "(name lost) test ";
+
 /// Splits a suite into batches of at most `size` files, as its isolation allows.
 std::vector<Batch> makeBatches(const PlannedSuite& suite, size_t size);
 

@@ -33,10 +33,87 @@ def test_task_that_may_exist_is_not_sent_again(game, cloud, fault):
 def test_hang_is_found_in_paged_logs_and_later_files_still_run(game, cloud):
     game.write("a.spec.luau", '$HEAD it("before", function() end) it("hangs", function() while true do end end)')
     write_files(game, 1)
-    cloud.patience, cloud.faults["logs"] = 3, [None, 503]
+    cloud.patience, cloud.log_page, cloud.faults["logs"] = 3, 2, [None, 503]
     verdicts = game.verdicts("--cloud", "--isolation", "modules", code=1, env=cloud.env)
     assert [event["kind"] for event in verdicts.values()] == ["test_pass", "test_fail", "test_pass"]
     assert len(cloud.calls["logs"]) > 1
+
+
+HANGS = 'describe("last", function() it("hangs", function() print("stuck") while true do %s end end) end)'
+MIXED = """$HEAD
+for group = 1, %d do
+	describe(`group {group}`, function()
+		T.beforeAll(function() assert(group ~= 7, "no setup") end)
+		for n = 1, 20 do it(`test {n} of {group}, whose name is not short`, function() %s end) end
+		it(`fails {group}`, function() print("why") expect(group %% 3).never.toBe(1) end)
+		it(`strays {group}`, function() task.spawn(assert, group ~= 2, "stray") end)
+		it.skip(`skipped {group}`, function() end)
+	end)
+end
+"""
+
+
+def outline(events):
+    return [(event["kind"], event["path"], event["name"]) for event in events if event["kind"].startswith("test_")]
+
+
+@pytest.mark.parametrize(
+    ("groups", "body", "loop", "tasks"),
+    [
+        (3, 'print(string.rep("é", 20000))', "", 1),
+        (3, "", 'print(string.rep("x", 1e6))', 1),
+        (600, "", "", 2),
+    ],
+)
+def test_results_outlast_a_log_that_overflows(game, cloud, groups, body, loop, tasks):
+    game.write("a.spec.luau", MIXED % (groups, body) + 'describe("last", function() it("hangs", error) end)')
+    expected = outline(game.events(code=1))
+    game.write("a.spec.luau", MIXED % (groups, body) + HANGS % loop)
+    cloud.patience = 8
+    events = game.events("--cloud", code=1, env=cloud.env)
+    assert outline(events) == expected
+    assert len(cloud.tasks) == tasks
+    failed = {event["name"]: event for event in events if event["kind"] == "test_fail"}
+    assert failed["fails 1"]["failure"]["message"] == "expected 1 to not be 1"
+    assert failed["fails 1"]["output"] == "why\n"
+    assert "stray" in failed["strays 2"]["failure"]["message"]
+    assert "did not run" in failed["hangs"]["failure"]["message"] and failed["hangs"]["output"].startswith("stuck")
+
+
+def test_snapshot_that_a_log_has_lost_does_not_pass(game, cloud):
+    snapshots = 'for n = 1, 3 do it(`s{n}`, function() expect(string.rep("x", if n > 1 then 4e5 else 1)).toMatchSnapshot() end) end'
+    game.write("a.spec.luau", f"$HEAD {snapshots}")
+    game.run()
+    game.write("a.spec.luau", f"$HEAD {snapshots} {HANGS % ''}")
+    cloud.patience = 3
+    verdicts = game.verdicts("--cloud", code=1, env=cloud.env)
+    assert verdicts["s1"]["kind"] == "test_pass" and "was lost" in verdicts["s2"]["failure"]["message"]
+
+
+@pytest.mark.parametrize(("before", "pause", "code"), [(1, "", 1), (200, "task.wait()", 1), (200, "", 2)])
+def test_log_that_the_place_fills_still_names_the_test(game, cloud, before, pause, code):
+    game.write(
+        "a.spec.luau",
+        f"""$HEAD local noisy = Instance.new("ModuleScript")
+noisy.Source = 'for _ = 1, 600 do print(string.rep("x", 1000)) end return 1'
+for n = 1, {before} do it(`t{{n}}`, function() end) end
+it("floods", function() require(noisy) {pause} end)
+{HANGS % ""}""",
+    )
+    cloud.patience = 3
+    done = game.run("--cloud", code=code, env=cloud.env)
+    assert f"{before + 1} passed" in done.stdout if code == 1 else '"hangs" was the last test' in done.stderr
+
+
+def test_output_is_cut_to_what_a_task_may_return(game, cloud):
+    game.write(
+        "a.spec.luau",
+        """$HEAD it("quiet", function() print("whole") end)
+for n = 1, 12 do it(`t{n}`, function() for _ = 1, 90 do print(string.rep('"\\0', 5000)) end end) end""",
+    )
+    verdicts = game.verdicts("--cloud", env=cloud.env)
+    assert len(verdicts) == 13 and verdicts["quiet"]["output"] == "whole\n"
+    assert verdicts["t1"]["output"].endswith("4 MB at most]\n") and not cloud.calls["logs"]
 
 
 def test_task_that_never_ends_is_given_up(game, cloud):

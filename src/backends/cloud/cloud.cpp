@@ -1,4 +1,5 @@
 #include "backends/cloud/client.h"
+#include "backends/cloud/task_log.h"
 #include "backends/place_file.h"
 #include "backends/transcript.h"
 #include "platform/hash.h"
@@ -49,20 +50,12 @@ std::optional<int64_t> versionIn(std::string_view taskPath)
 class CloudRun
 {
 public:
-    CloudRun(const Job& job, CloudClient client, std::optional<int64_t> version)
+    CloudRun(const Job& job, CloudClient& client, std::optional<int64_t>& version, const std::vector<Batch>& batches)
         : job(job)
-        , client(std::move(client))
+        , client(client)
         , version(version)
+        , waiting(batches.begin(), batches.end())
     {
-        size_t share = (job.suite.files.size() + kTasksPerMinute - 1) / kTasksPerMinute;
-        for (Batch& batch : makeBatches(job.suite, std::max(share, kSmallestBatch)))
-            waiting.push_back(std::move(batch));
-        if (job.suite.isolation == Isolation::File && waiting.size() > kTasksPerMinute)
-            job.note(format(
-                "Open Cloud starts {} tasks a minute, and each file is a task. --isolation modules packs files into a "
-                "few.",
-                kTasksPerMinute
-            ));
     }
 
     Result<> run()
@@ -164,18 +157,20 @@ private:
 
     Result<> collect(const Task& task, const Json& reply)
     {
+        const Json& error = reply["error"];
+        std::string how = error.isNull() ? format("ended as {}", reply["state"].text())
+                                         : format("ended with {} ({})", error["code"].text(), error["message"].text());
         const Json::Array& results = reply["output"]["results"].items();
         if (!results.empty() && results[0].string())
             task.transcript->feed(results[0].text());
         else
         {
             MOHS_TRY(std::string log, client.getLogs(task.path));
-            task.transcript->feed(log);
+            Result<std::string> frames = restoreLog(log, task.transcript->token());
+            if (!frames)
+                return fail("the cloud backend {}, and {}", how, frames.error().message);
+            task.transcript->feed(*frames);
         }
-
-        const Json& error = reply["error"];
-        std::string how = error.isNull() ? format("ended as {}", reply["state"].text())
-                                         : format("ended with {} ({})", error["code"].text(), error["message"].text());
         MOHS_CHECK(task.transcript->close(how, error["code"].text() == "DEADLINE_EXCEEDED"));
         // These never began, so sending them is no second run.
         if (Batch rest = task.transcript->remaining(); !rest.empty())
@@ -184,12 +179,59 @@ private:
     }
 
     const Job& job;
-    CloudClient client;
-    std::optional<int64_t> version;
+    CloudClient& client;
+    std::optional<int64_t>& version;
     std::deque<Batch> waiting;
     std::unique_ptr<Transcript> next;
     std::list<Task> running;
 };
+
+/// Lists the files in further tasks, which run no test, to find the names that their logs had no room for.
+void nameTests(const Job& job, CloudClient& client, std::optional<int64_t> version, std::map<size_t, FileResult>& files)
+{
+    RunSettings settings = job.settings;
+    settings.listOnly = true;
+    Job listing{
+        .modules = job.modules,
+        .suite = job.suite,
+        .settings = settings,
+        .deliver = [&](size_t position, const FileResult& listed) { restoreNames(files.at(position), listed); },
+        .isStopping = [] { return false; },
+        .note = job.note,
+    };
+    std::vector<Batch> batches;
+    batches.reserve(files.size());
+    for (const auto& [position, file] : files)
+        batches.push_back({position});
+    if (Result<> listed = CloudRun(listing, client, version, batches).run(); !listed)
+        job.note(format("The names of some tests could not be listed: {}", listed.error().message));
+}
+
+Result<> runTasks(const Job& job, CloudClient& client, std::optional<int64_t> version)
+{
+    size_t share = (job.suite.files.size() + kTasksPerMinute - 1) / kTasksPerMinute;
+    std::vector<Batch> batches = makeBatches(job.suite, std::max(share, kSmallestBatch));
+    if (job.suite.isolation == Isolation::File && batches.size() > kTasksPerMinute)
+        job.note(format(
+            "Open Cloud starts {} tasks a minute, and each file is a task. --isolation modules packs files into a few.",
+            kTasksPerMinute
+        ));
+
+    std::map<size_t, FileResult> unnamed;
+    Job testing = job;
+    testing.deliver = [&](size_t position, FileResult file)
+    {
+        if (lacksNames(file))
+            unnamed.emplace(position, std::move(file));
+        else
+            job.deliver(position, std::move(file));
+    };
+    Result<> outcome = CloudRun(testing, client, version, batches).run();
+    nameTests(job, client, version, unnamed);
+    for (auto& [position, file] : unnamed)
+        job.deliver(position, std::move(file));
+    return outcome;
+}
 
 } // namespace
 
@@ -214,7 +256,7 @@ Result<> runCloud(const Job& job)
     }
     if (version)
         job.note(format("Cloud tests ran on version {} of place {}.", *version, place.placeId));
-    return CloudRun(job, std::move(client), version).run();
+    return runTasks(job, client, version);
 }
 
 } // namespace mohs

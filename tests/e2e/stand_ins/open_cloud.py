@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import accumulate
 from urllib.parse import parse_qs, urlsplit
 
 from stand_ins.programs import run_engine
@@ -18,7 +19,7 @@ KEY = "key+of/the-stand-in=0123456789"
 PLACE = "universes/11/places/22"
 PER_MINUTE = {"create": 5, "get": 45, "logs": 45, "upload": 30}
 BOOT_SECONDS = 5
-LOG_PAGE = 2
+LOG_BYTES = 450_000
 
 
 class Refusal(Exception):
@@ -36,6 +37,12 @@ class Task:
     reply: dict = field(default_factory=lambda: {"state": "PROCESSING"})
 
 
+def end_of(log):
+    """The messages that Roblox keeps, which are the newest."""
+    sizes = accumulate(len(message.encode()) for message in reversed(log))
+    return log[len(log) - sum(size <= LOG_BYTES for size in sizes) :]
+
+
 class OpenCloud(ThreadingHTTPServer):
     def __init__(self, folder, speed):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -48,6 +55,7 @@ class OpenCloud(ThreadingHTTPServer):
         self.can_boot = True
         # Real seconds, for a script that never ends.
         self.patience = 60
+        self.log_page = 10_000
 
     def now(self):
         return time.monotonic() * self.speed
@@ -81,10 +89,9 @@ class OpenCloud(ThreadingHTTPServer):
         time.sleep(BOOT_SECONDS / self.speed)
         script = self.folder / (task.path.rpartition("/")[2] + ".luau")
         script.write_text(task.script, encoding="utf-8")
-        task.log, outcome = run_engine("cloud", script, self.places[task.version - 1], self.patience, task.version)
-        while sum(map(len, task.log)) > 450_000:
-            task.log.pop(0)
-        if outcome and "result" in outcome and len(json.dumps(outcome)) <= 4 << 20:
+        log, outcome = run_engine("cloud", script, self.places[task.version - 1], self.patience, task.version)
+        task.log = end_of(log)
+        if outcome and "result" in outcome and len(json.dumps(outcome)) <= 4_000_000:
             task.reply = {"state": "COMPLETE", "output": {"results": [outcome["result"]]}}
             return
         code = "SCRIPT_ERROR" if "error" in (outcome or {}) else "OUTPUT_SIZE_LIMIT_EXCEEDED"
@@ -97,8 +104,11 @@ class OpenCloud(ThreadingHTTPServer):
     def logs(self, request, _body, number):
         log = self.tasks[int(number)].log
         start = int(parse_qs(urlsplit(request.path).query).get("pageToken", ["a+/=0"])[0].removeprefix("a+/="))
-        token = f"a+/={start + LOG_PAGE}" if start + LOG_PAGE < len(log) else ""
-        return {"luauExecutionSessionTaskLogs": [{"messages": log[start : start + LOG_PAGE]}], "nextPageToken": token}
+        token = f"a+/={start + self.log_page}" if start + self.log_page < len(log) else ""
+        return {
+            "luauExecutionSessionTaskLogs": [{"messages": log[start : start + self.log_page]}],
+            "nextPageToken": token,
+        }
 
 
 TASK = rf"GET /cloud/v2/{PLACE}/versions/\d+/luau-execution-sessions/s/tasks/t(\d+)"
