@@ -58,20 +58,29 @@ function each.title(template: string, arguments: { any }, index: number): string
 	return title
 end
 
+-- The name of a row's test. One that no placeholder sets apart gets the row's number.
+function each.rowName(template: string, arguments: { any }, index: number): string
+	local title = each.title(template, arguments, index)
+	return if title == template then `{template} #{index}` else title
+end
+
+function each.checkBody(name: any, body: any)
+	if type(name) ~= "string" or type(body) ~= "function" then
+		error("each takes the cases, and then a name and a function: each(cases)(name, body)", 0)
+	end
+end
+
 -- `each.over(register)(rows)(name, body)`. A row that is a list is spread over the body's arguments.
 function each.over(register: Register): (rows: { any }) -> Register
 	return function(rows)
 		each.checkRows(rows)
 		return function(name, body, options)
-			if type(name) ~= "string" or type(body) ~= "function" then
-				error("each takes the cases, and then a name and a function: each(cases)(name, body)", 0)
-			end
+			each.checkBody(name, body)
 			for index = 1, #rows do
 				local row = rows[index]
 				local isList = type(row) == "table" and table.maxn(row) > 0
 				local arguments = if isList then row else { row }
-				local title = each.title(name, arguments, index)
-				register(if title == name then `{name} #{index}` else title, function()
+				register(each.rowName(name, arguments, index), function()
 					return body(table.unpack(arguments, 1, math.max(table.maxn(arguments), 1)))
 				end, options)
 			end

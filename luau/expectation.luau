@@ -26,18 +26,21 @@ export type Style = {
 	fillers: { [string]: boolean }?,
 	-- Members that are no matchers. Each gets the subject and whether it is negated.
 	extras: { [string]: (subject: any, negated: boolean) -> any }?,
+	-- A matcher returns nothing, and only a matcher may follow `never`.
+	forbidsChains: boolean?,
 }
 
 -- Returns the `__call` of an `expect`. A matcher is bound to its subject only when it is asked for.
 function expectation.factory(matchers: Matchers, style: Style?): (any, subject: any) -> any
 	local fillers, extras = style and style.fillers, style and style.extras
+	local forbidsChains = style and style.forbidsChains
 	local positive: any, negative: any
 
 	local function metatable(negated: boolean): any
 		local function index(self: any, name: string): any
 			local matcher = matchers[name]
 			if matcher then
-				return function(...)
+				return function(...): ...any
 					settle(self)
 					context.case.assertions += 1
 					if not rawequal((...), self) then
@@ -50,6 +53,9 @@ function expectation.factory(matchers: Matchers, style: Style?): (any, subject: 
 					if context.hasSwallowed then
 						swallowed.held()
 					end
+					if forbidsChains then
+						return
+					end
 					return if negated then self.origin else self
 				end
 			elseif fillers and fillers[name] then
@@ -57,7 +63,9 @@ function expectation.factory(matchers: Matchers, style: Style?): (any, subject: 
 			end
 
 			settle(self)
-			if extras and extras[name] then
+			if forbidsChains and negated then
+				failure.raise(`only a matcher can follow never, and there is none named {format.value(name)}`)
+			elseif extras and extras[name] then
 				return extras[name](rawget(self, "subject"), negated)
 			elseif name ~= "never" then
 				failure.raise(`there is no matcher named {format.value(name)}`)

@@ -11,6 +11,8 @@ export type Record = {
 	lastCall: { any }?,
 	instances: { any },
 	contexts: { any },
+	-- For each call, its place among the calls of all mocks.
+	invocationCallOrder: { number },
 }
 
 export type Mock = typeof(setmetatable(
@@ -31,14 +33,50 @@ export type Mock = typeof(setmetatable(
 	{} :: { __call: (any, ...any) -> ...any }
 ))
 
+-- Where the mocks of `@mohs` and of Jest differ.
+export type Style = {
+	name: string,
+	-- The arguments of a call, as they are recorded.
+	pack: (...any) -> { any },
+	-- Adds to the record whatever else the style keeps of a call.
+	note: (made: Mock, firstArgument: any) -> (),
+	-- What the caller gets of the implementation's results.
+	results: (...any) -> ...any,
+	-- The arguments of a method such as `mockReturnValue`, which may have been called with a colon.
+	methodArguments: (made: Mock, method: string, ...any) -> ...any,
+}
+
 local mock = {}
 
 -- From a mock, or the plain function that forwards to it, to the mock. The values are weak as well, since a value
 -- here refers to its key.
 local known: { [any]: Mock } = setmetatable({}, { __mode = "kv" }) :: any
+local styles: { [Mock]: Style } = setmetatable({}, { __mode = "k" }) :: any
+local callCount = 0
+
+local PLAIN: Style = {
+	name = "the mock",
+	pack = function(...)
+		return { ... }
+	end,
+	note = function(made, firstArgument)
+		made.mock.contexts[#made.mock.calls] = firstArgument
+	end,
+	results = function(...)
+		return ...
+	end,
+	methodArguments = function(made, _, ...)
+		return select(if rawequal((...), made) then 2 else 1, ...)
+	end,
+}
 
 function mock.find(value: any): Mock?
 	return if value ~= nil then known[value] else nil
+end
+
+-- The arguments as this mock would record them.
+function mock.pack(made: Mock, ...: any): { any }
+	return styles[made].pack(...)
 end
 
 local function returning(...: any): Callback
@@ -48,6 +86,8 @@ local function returning(...: any): Callback
 	end
 end
 
+local function returnNothing() end
+
 local function recordResult(result: Result, returned: boolean, ...: any): ...any
 	result.type, result.value = if returned then "return" else "throw", (...)
 	if not returned then
@@ -56,43 +96,66 @@ local function recordResult(result: Result, returned: boolean, ...: any): ...any
 	return ...
 end
 
-local function create(implementation: Callback?, restore: Callback?): (Mock, Callback)
+local function clear(record: any): Record
+	record.calls, record.results, record.lastCall = {}, {}, nil
+	record.instances, record.contexts, record.invocationCallOrder = {}, {}, {}
+	return record
+end
+
+-- Returns the mock, and a plain function that calls it. `restore` is for a spy, and puts the original back.
+function mock.create(style: Style, implementation: Callback?, restore: Callback?): (Mock, Callback)
 	if implementation ~= nil and type(implementation) ~= "function" and not mock.find(implementation) then
 		error(`a mock's implementation must be a function, and got {typeof(implementation)}`, 0)
 	end
 
-	local self: any = { mock = { calls = {}, results = {}, instances = {}, contexts = {} } }
-	local queued: { Callback } = {}
-	local name = "the mock"
+	local self: any = { mock = clear({}) }
+	local name = style.name
+	-- The implementations for one call each are those from `firstQueued` to `lastQueued`.
+	local queued: { Callback? }, firstQueued, lastQueued = {}, 1, 0
 
-	local function forward(...: any): ...any
-		local record: Record, arguments = self.mock, { ... }
-		local result: Result = { type = "incomplete", value = nil }
-		table.insert(record.calls, arguments)
-		table.insert(record.results, result)
-		record.lastCall = arguments
-		record.contexts[#record.calls] = (...)
-		return recordResult(result, pcall(table.remove(queued, 1) or implementation or returning(), ...))
+	local function enqueue(callback: Callback)
+		lastQueued += 1
+		queued[lastQueued] = callback
 	end
 
-	-- Each takes a dot or a colon, and returns the mock.
+	local function dequeue(): Callback?
+		if firstQueued > lastQueued then
+			return nil
+		end
+		local callback = queued[firstQueued]
+		queued[firstQueued] = nil
+		firstQueued += 1
+		return callback
+	end
+
+	local function forward(...: any): ...any
+		local record: Record, arguments = self.mock, style.pack(...)
+		local result: Result = { type = "incomplete", value = nil }
+		callCount += 1
+		table.insert(record.calls, arguments)
+		table.insert(record.results, result)
+		table.insert(record.invocationCallOrder, callCount)
+		record.lastCall = arguments
+		style.note(self, (...))
+		return style.results(recordResult(result, pcall(dequeue() or implementation or returnNothing, ...)))
+	end
+
+	-- Each returns the mock.
 	local function method(key: string, action: Callback)
 		self[key] = function(...)
-			action(select(if rawequal((...), self) then 2 else 1, ...))
+			action(style.methodArguments(self, key, ...))
 			return self
 		end
 	end
 	method("mockImplementation", function(replacement)
 		implementation = replacement
 	end)
-	method("mockImplementationOnce", function(replacement)
-		table.insert(queued, replacement)
-	end)
+	method("mockImplementationOnce", enqueue)
 	method("mockReturnValue", function(...)
 		implementation = returning(...)
 	end)
 	method("mockReturnValueOnce", function(...)
-		table.insert(queued, returning(...))
+		enqueue(returning(...))
 	end)
 	method("mockReturnThis", function()
 		implementation = function(receiver)
@@ -103,11 +166,12 @@ local function create(implementation: Callback?, restore: Callback?): (Mock, Cal
 		name = given
 	end)
 	method("mockClear", function()
-		self.mock = { calls = {}, results = {}, instances = {}, contexts = {} }
+		clear(self.mock)
 	end)
 	method("mockReset", function()
-		self.mockClear()
-		implementation, queued = nil, {}
+		clear(self.mock)
+		implementation, name = nil, style.name
+		queued, firstQueued, lastQueued = {}, 1, 0
 	end)
 
 	-- Stands for JavaScript's `new mock(...)`.
@@ -137,35 +201,39 @@ local function create(implementation: Callback?, restore: Callback?): (Mock, Cal
 			return forward(...)
 		end,
 	})
-	known[self], known[forward] = self, self
+	known[self], known[forward], styles[self] = self, self, style
 	return self, forward
 end
 
 -- Returns the mock, which can be called, and a plain function that calls it, for code that checks its argument's type.
 function mock.fn(implementation: Callback?): (Mock, Callback)
-	return create(implementation, nil)
+	return mock.create(PLAIN, implementation, nil)
+end
+
+-- Returns what `object[key]` holds, and a function that puts it back.
+function mock.original(object: any, key: any): (any, Callback)
+	if type(object) ~= "table" then
+		error(`spyOn takes a table, and got {typeof(object)}`, 0)
+	elseif table.isfrozen(object) and not mock.find(object[key]) then
+		error(`cannot spy on "{key}": its table is frozen`, 0)
+	end
+	local own = rawget(object, key)
+	return object[key], function()
+		rawset(object, key, own)
+	end
 end
 
 -- Puts a mock that calls the original in place of `object[key]`. The second result is false when one was there already.
 function mock.spyOn(object: any, key: any): (Mock, boolean)
-	if type(object) ~= "table" then
-		error(`spyOn takes a table, and got {typeof(object)}`, 0)
-	end
-
-	local original = object[key]
+	local original, restore = mock.original(object, key)
 	local existing = mock.find(original)
 	if existing then
 		return existing, false
 	elseif type(original) ~= "function" then
 		error(`cannot spy on "{key}": it is {typeof(original)}, not a function`, 0)
-	elseif table.isfrozen(object) then
-		error(`cannot spy on "{key}": its table is frozen`, 0)
 	end
 
-	local own = rawget(object, key)
-	local spy, forward = create(original, function()
-		rawset(object, key, own)
-	end)
+	local spy, forward = mock.create(PLAIN, original, restore)
 	rawset(object, key, forward)
 	return spy, true
 end

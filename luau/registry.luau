@@ -1,6 +1,7 @@
 --!strict
 -- Collects a file's tests, scopes and hooks into a tree. Every style registers through here.
 local context = require("./context")
+local promise = require("./promise")
 local types = require("./types")
 
 type Callback = types.Callback
@@ -89,7 +90,7 @@ local function applyOptions(marks: any, mode: Mode, options: any)
 	end
 end
 
--- The options may come before the body or after it. TestEZ and Jest let names repeat.
+-- The options may come before the body or after it. With `mayRepeat`, another test may have the same full name.
 function registry.test(mode: Mode, name: string, body: any, options: any, mayRepeat: boolean?): types.Test?
 	local session, scope = registry.collecting("it")
 	if session.collectsHooksOnly then
@@ -136,7 +137,7 @@ function registry.describe(mode: Mode, name: string, body: any, options: any)
 
 	-- If the body raises and the caller catches it, the scope stays open, and the runner fails the file for that.
 	session.scope = scope
-	body()
+	promise.await((body()))
 	if session.scope == scope then
 		session.scope = parent
 	end
@@ -153,16 +154,22 @@ end
 
 export type HookKind = "beforeAll" | "beforeEach" | "afterEach" | "afterAll"
 
--- `adapt` gives a hook its style's arguments. Such a style also tears down in the order of declaration.
-function registry.hook(kind: HookKind, adapt: ((Callback, types.Scope) -> Callback)?): (hook: Callback) -> ()
+export type HookStyle = {
+	-- Gives a hook its style's arguments.
+	adapt: (hook: Callback, scope: types.Scope) -> Callback,
+	-- The kinds of teardown that run in the order of declaration. Others run last first.
+	tearsDownInOrder: { [string]: boolean },
+}
+
+function registry.hook(kind: HookKind, style: HookStyle?): (hook: Callback) -> ()
 	return function(hook)
 		local _, scope = registry.collecting(kind)
 		if type(hook) ~= "function" then
 			error(`{kind} takes a function, and got {typeof(hook)}`, 0)
 		end
 		local hooks: { Callback } = (scope :: any)[kind]
-		local goesFirst = adapt and (kind == "afterEach" or kind == "afterAll")
-		table.insert(hooks, if goesFirst then 1 else #hooks + 1, if adapt then adapt(hook, scope) else hook)
+		local goesFirst = style and style.tearsDownInOrder[kind]
+		table.insert(hooks, if goesFirst then 1 else #hooks + 1, if style then style.adapt(hook, scope) else hook)
 	end
 end
 

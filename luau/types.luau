@@ -19,6 +19,10 @@ export type FakeTimers = {
 	clock: number,
 	unixTime: number,
 	schedule: (seconds: number, reportsElapsed: boolean, thread: thread, ...any) -> (),
+	-- Told of each thread that is cancelled or closed.
+	cancel: (thread: thread) -> (),
+	-- As under Jest Lua's fake timers, `os.time` has fractions of a second and `DateTime.now` has none.
+	hasJestDates: boolean?,
 }
 
 -- What a backend gives the runner. Tests and stages (loading, beforeAll, afterAll) are both cases:

@@ -113,16 +113,22 @@ return function(
 		if not pcall(real.cancel, thread) then
 			coroutine.close(thread)
 		end
+		if self.fake then
+			self.fake.cancel(thread)
+		end
 	end
 
 	function clocks.clock(): number
 		return if self.fake then self.fake.clock else os.clock()
 	end
 	function clocks.time(parts: any): number
-		return if parts then os.time(parts) elseif self.fake then self.fake.unixTime // 1 else os.time()
+		if parts or not self.fake then
+			return if parts then os.time(parts) else os.time()
+		end
+		return if self.fake.hasJestDates then self.fake.unixTime else self.fake.unixTime // 1
 	end
 	function clocks.date(pattern: string?, time: number?): any
-		return os.date(pattern or "%c", time or clocks.time(nil))
+		return os.date(pattern or "%c", time or clocks.time(nil) // 1)
 	end
 
 	function self.inspect()

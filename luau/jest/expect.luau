@@ -1,35 +1,44 @@
 --!strict
 -- Jest's `expect`.
 local asymmetric = require("./asymmetric")
+local checks = require("./checks")
 local context = require("../context")
-local equals = require("../equality")
+local equality = require("./equality")
 local expectation = require("../expectation")
 local failure = require("../failure")
 local format = require("../format")
+local kinds = require("./kinds")
 local matchers = require("./matchers")
 local promise = require("../promise")
 local strict = require("./strict")
+local swallowed = require("../swallowed")
 local types = require("../types")
+local verdict = require("./verdict")
 
 local expect: any = {}
 local never: any = {}
 asymmetric.install(expect, never)
 
--- Adds a check that the running test must pass when all else is done.
-local function verifyLater(check: (case: types.Case) -> ())
-	local case = context.case
-	local earlier = case.verify
-	case.verify = function()
-		if earlier then
-			earlier()
-		end
-		check(case)
+-- What a matcher sees of a promise's outcome. For `toThrow`, an Error counts as thrown.
+local function subjectOf(matcherName: string, outcome: any, resolved: boolean, negated: boolean): any
+	if string.sub(matcherName, 1, 7) ~= "toThrow" or kinds.isCallable(outcome) then
+		return outcome
+	elseif not kinds.isError(outcome) and resolved then
+		return function() end
+	elseif not kinds.isError(outcome) then
+		local advice = "compare it with toBe, toEqual or toMatch"
+		local refuse: (string) -> () = if negated then verdict.decide else failure.raise
+		refuse(`Jest Lua takes only an Error of LuauPolyfill as thrown, and got {format.value(outcome)}; {advice}`)
+	end
+	return function()
+		error(outcome, 0)
 	end
 end
 
 -- `.resolves` and `.rejects`. A matcher there returns a promise, which is waited for even if the test drops it.
 local function settled(wantsResolved: boolean): (subject: any, negated: boolean) -> any
-	local function handle(subject: any, negated: boolean): any
+	local function handle(given: any, negated: boolean): any
+		local subject = if type(given) == "function" and not wantsResolved then given() else given
 		if not promise.is(subject) then
 			failure.raise(`resolves and rejects require a promise, and got {format.value(subject)}`)
 		end
@@ -40,39 +49,33 @@ local function settled(wantsResolved: boolean): (subject: any, negated: boolean)
 			local matcher = matchers[name]
 			if not matcher then
 				case.unfinished -= 1
-				return if name == "never"
-					then handle(subject, not negated)
-					else error(`there is no matcher named "{name}"`, 0)
+				return if name == "never" and not negated
+					then handle(subject, true)
+					else failure.raise(`there is no matcher named "{name}"`)
 			end
 
 			return function(...)
 				case.unfinished -= 1
 				local arguments = table.pack(...)
 				local function on(resolved: boolean): types.Callback
-					return function(value)
-						case.assertions += 1
+					return function(outcome)
 						if resolved ~= wantsResolved then
-							failure.raise(
-								`expected the promise to be {if resolved then "rejected" else "resolved"}, and got {format.value(
-									value
-								)}`
-							)
+							local wanted = if wantsResolved then "resolved" else "rejected"
+							failure.raise(`expected the promise to be {wanted}, and got {format.value(outcome)}`)
+						elseif not resolved then
+							swallowed.excuse(outcome)
 						end
-						local function rethrow()
-							error(value, 0)
-						end
-						local takesError = not resolved and string.sub(name, 1, 7) == "toThrow"
-						matcher(negated, if takesError then rethrow else value, table.unpack(arguments, 1, arguments.n))
+						case.assertions += 1
+						matcher(
+							negated,
+							subjectOf(name, outcome, resolved, negated),
+							table.unpack(arguments, 1, arguments.n)
+						)
 					end
 				end
 
 				local checked = subject:andThen(on(true), on(false))
-				verifyLater(function()
-					local held, reason = promise.settle(checked)
-					if not held then
-						error(reason, 0)
-					end
-				end)
+				checks.addPromise(checked)
 				return checked
 			end
 		end
@@ -81,21 +84,7 @@ local function settled(wantsResolved: boolean): (subject: any, negated: boolean)
 	return handle
 end
 
-function expect.assertions(count: number)
-	verifyLater(function(case)
-		if case.assertions ~= count then
-			failure.raise(`expected {count} assertions to be made, and there were {case.assertions}`)
-		end
-	end)
-end
-
-function expect.hasAssertions()
-	verifyLater(function(case)
-		if case.assertions == 0 then
-			failure.raise("expected an assertion to be made, and there was none")
-		end
-	end)
-end
+expect.assertions, expect.hasAssertions = checks.assertions, checks.hasAssertions
 
 local function plain(text: string): string
 	return text
@@ -122,20 +111,39 @@ local utils = strict("matcher utils", {
 	end,
 })
 
+local equals = equality.decisive("fields")
+
 local function receiver(negated: boolean): any
 	return { isNot = negated, isNever = negated, equals = equals, utils = utils, promise = "" }
 end
 
+local function requireResult(name: string, result: any): any
+	local message = type(result) == "table" and result.message
+	if
+		type(result) ~= "table"
+		or type(result.pass) ~= "boolean"
+		or not (message == nil or type(message) == "string" or kinds.isCallable(message))
+	then
+		failure.raise(`the matcher {name} must return \{ pass = true or false, message = ... }`)
+	end
+	return result
+end
+
 -- Each also becomes a value that stands for whatever it accepts.
 function expect.extend(custom: { [string]: types.Callback })
-	for name, check in custom do
+	for name, given in custom do
+		if not kinds.isCallable(given) then
+			error(`the matcher {name} must be a function, and is {typeof(given)}`, 0)
+		end
+		local function check(...: any): any
+			return requireResult(name, given(...))
+		end
 		matchers[name] = expectation.custom(name, check, receiver)
 		for _, negated in { false, true } do
 			(if negated then never else expect)[name] = function(...)
 				local arguments = table.pack(...)
 				return asymmetric.make(name, function(value)
-					local result = check(receiver(negated), value, table.unpack(arguments, 1, arguments.n))
-					return if negated then not result.pass else not not result.pass
+					return check(receiver(negated), value, table.unpack(arguments, 1, arguments.n)).pass ~= negated
 				end)
 			end
 		end
@@ -143,8 +151,15 @@ function expect.extend(custom: { [string]: types.Callback })
 end
 
 expect.never = strict("expect.never", never)
-return strict(
-	"expect",
-	expect,
-	expectation.factory(matchers, { extras = { resolves = settled(true), rejects = settled(false) } })
-)
+
+local begin = expectation.factory(matchers, {
+	extras = { resolves = settled(true), rejects = settled(false) },
+	forbidsChains = true,
+})
+
+return strict("expect", expect, function(self: any, subject: any, extra: any): any
+	if extra ~= nil then
+		failure.raise(`Jest's expect takes one value, and also got {format.value(extra)}; put a call in parentheses`)
+	end
+	return begin(self, subject)
+end)

@@ -1,131 +1,177 @@
 --!strict
 -- The matchers of Jest Lua: the shared ones, and those where Jest differs.
 local asymmetric = require("./asymmetric")
-local callMatchers = require("../call_matchers")
-local equals = require("../equality")
+local contents = require("../contents")
+local equality = require("./equality")
+local errors = require("./errors")
 local expectation = require("../expectation")
 local failure = require("../failure")
 local format = require("../format")
+local kinds = require("./kinds")
+local lists = require("./lists")
+local mock = require("../mock")
+local mockMatchers = require("../mock_matchers")
 local snapshots = require("./snapshots")
-local throwing = require("../throwing")
 local valueMatchers = require("../matchers")
+local verdict = require("./verdict")
 
-local matchers: expectation.Matchers = table.clone(callMatchers)
+type Verdict = verdict.Verdict
 
-local SHARED = {
-	"toEqual",
-	"toBeTruthy",
-	"toBeFalsy",
-	"toBeNil",
-	"toBeCloseTo",
-	"toBeGreaterThan",
-	"toBeGreaterThanOrEqual",
-	"toBeLessThan",
-	"toBeLessThanOrEqual",
-}
-for _, name in SHARED do
-	matchers[name] = valueMatchers[name]
-end
+local matchers: expectation.Matchers = mockMatchers({
+	equals = equality.decisive("equal"),
+	findMock = function(subject)
+		if type(subject) == "function" and mock.find(subject) then
+			failure.raise(
+				"Jest Lua wants the mock itself, which fn or spyOn returns first, and got the function that calls it"
+			)
+		end
+		return mock.find(subject)
+	end,
+})
 
-local function judge(holds: boolean, negated: boolean, subject: any, verb: string, operand: any)
-	if holds == negated then
+local function judge(found: Verdict, negated: boolean, subject: any, verb: string, operand: any)
+	if verdict.decide(found) == negated then
 		failure.unmet(negated, subject, `{verb} {format.value(operand)}`)
 	end
 end
 
-local function requireTable(name: string, value: any)
-	if type(value) ~= "table" then
-		failure.raise(`{name} requires a table, and got {format.value(value)}`)
+local function requireType(name: string, kind: string, value: any)
+	if type(value) ~= kind then
+		failure.raise(`{name} requires a {kind}, and got {format.value(value)}`)
 	end
 end
 
--- Object.is: NaN is itself, and the two zeros differ.
-function matchers.toBe(negated, subject, expected)
-	local same = subject == expected
-	if same and subject == 0 then
-		same = 1 / subject == 1 / expected
-	elseif not same then
-		same = subject ~= subject and expected ~= expected
-	end
-	if same == negated then
-		failure.mismatch(negated, subject, "be", expected)
-	end
-end
-
-function matchers.toBeNaN(negated, subject)
-	if (subject ~= subject) == negated then
+local function toBeNaN(negated: boolean, subject: any)
+	if (type(subject) == "number" and subject ~= subject) == negated then
 		failure.unmet(negated, subject, "be NaN")
 	end
 end
 
-local function sameMetatables(actual: any, expected: any, seen: { [any]: boolean }): boolean
-	if type(actual) ~= "table" or type(expected) ~= "table" or seen[actual] or asymmetric.is(expected) then
-		return true
-	end
-	seen[actual] = true
-	for key, value in next, actual do
-		if not sameMetatables(value, expected[key], seen) then
-			return false
+local WITHOUT_OPERAND: expectation.Matchers = {
+	toBeTruthy = valueMatchers.toBeTruthy,
+	toBeFalsy = valueMatchers.toBeFalsy,
+	toBeNil = valueMatchers.toBeNil,
+	toBeDefined = valueMatchers.toExist,
+	toBeNaN = toBeNaN,
+}
+for name, matcher in WITHOUT_OPERAND do
+	matchers[name] = function(negated, subject, operand)
+		if operand ~= nil then
+			failure.raise(`{name} takes no argument, and got {format.value(operand)}`)
 		end
+		matcher(negated, subject)
 	end
-	return getmetatable(actual) == getmetatable(expected)
 end
 
-function matchers.toStrictEqual(negated, subject, expected)
-	local isEqual = equals(subject, expected)
-	if (isEqual and sameMetatables(subject, expected, {})) ~= negated then
-		return
-	elseif isEqual and not negated then
-		failure.unmet(false, subject, "have the same metatables as the table that it otherwise equals")
+for _, name in { "toBeGreaterThan", "toBeGreaterThanOrEqual", "toBeLessThan", "toBeLessThanOrEqual" } do
+	local matcher = valueMatchers[name]
+	matchers[name] = function(negated, subject, bound)
+		requireType(name, "number", subject)
+		matcher(negated, subject, bound)
 	end
-	failure.mismatch(negated, subject, "equal", expected)
+end
+
+function matchers.toBe(negated, subject, expected)
+	if equality.isSame(subject, expected) == negated then
+		failure.mismatch(negated, subject, "be", expected)
+	elseif subject ~= expected and not negated then
+		verdict.decide(equality.compare(subject, expected, "fields"))
+	end
+end
+
+local function comparing(mode: equality.Mode, verb: string): expectation.Matcher
+	return function(negated, subject, expected)
+		if verdict.decide(equality.compare(subject, expected, mode)) ~= negated then
+			return
+		elseif mode == "strict" and not negated and equality.compare(subject, expected, "fields") == true then
+			failure.unmet(false, subject, "have the same metatables as the value that it otherwise equals")
+		end
+		failure.mismatch(negated, subject, verb, expected)
+	end
+end
+
+matchers.toEqual = comparing("equal", "equal")
+matchers.toStrictEqual = comparing("strict", "equal")
+
+local matchSubset = comparing("subset", "match")
+
+function matchers.toMatchObject(negated, subject, subset)
+	requireType("toMatchObject", "table", subject)
+	requireType("toMatchObject", "table", subset)
+	matchSubset(negated, subject, subset)
 end
 
 function matchers.toContain(negated, subject, item)
-	if type(subject) == "table" then
-		judge(item ~= nil and table.find(subject, item) ~= nil, negated, subject, "contain", item)
-	else
+	if type(subject) == "string" then
 		valueMatchers.toContain(negated, subject, item)
+		return
 	end
+	requireType("toContain", "table", subject)
+	if item == nil then
+		failure.raise("toContain requires a value to look for, and got nil")
+	end
+	local found = lists.find(subject, lists.elementsOf(subject), function(element)
+		return element == item
+	end)
+	judge(found, negated, subject, "contain", item)
 end
 
 function matchers.toContainEqual(negated, subject, item)
-	requireTable("toContainEqual", subject)
-	judge(asymmetric.containsEqual(subject, item), negated, subject, "contain", item)
+	requireType("toContainEqual", "table", subject)
+	local found = lists.find(subject, lists.elementsOf(subject), function(element)
+		return equality.compare(element, item, "equal")
+	end)
+	judge(found, negated, subject, "contain", item)
+end
+
+local function lengthOf(subject: any): number
+	if type(subject) == "string" then
+		return #subject
+	elseif type(subject) == "table" and type(subject.length) == "number" then
+		return subject.length
+	elseif not kinds.isList(subject) then
+		failure.raise(
+			`toHaveLength requires a string, a list without holes or names, or a table with a length, and got {format.value(
+				subject
+			)}`
+		)
+	end
+
+	local entries = contents.behind(subject)
+	if if entries then #entries ~= #subject or not kinds.isList(entries) else contents.isOpaque(subject) then
+		failure.raise(`Jest Lua would misjudge the length of the proxy {format.value(subject)}; check a plain copy`)
+	end
+	return #subject
 end
 
 function matchers.toHaveLength(negated, subject, length)
-	if type(subject) == "table" and type(subject.length) == "number" then
-		judge(subject.length == length, negated, subject, "have length", length)
-	else
-		valueMatchers.toHaveLength(negated, subject, length)
+	local actual = lengthOf(subject)
+	if type(length) ~= "number" or length % 1 ~= 0 or length < 0 then
+		failure.raise(`toHaveLength requires a whole number of 0 or more, and got {format.value(length)}`)
+	elseif (actual == length) == negated then
+		failure.unmet(negated, subject, `have length {length}, and it has {actual}`)
 	end
 end
 
 function matchers.toMatch(negated, subject, pattern)
-	if type(subject) ~= "string" then
-		failure.raise(`toMatch requires a string, and got {format.value(subject)}`)
+	requireType("toMatch", "string", subject)
+	if not asymmetric.isPattern(pattern) then
+		failure.raise(`toMatch requires a string pattern or a RegExp, and got {format.value(pattern)}`)
 	end
 	judge(asymmetric.matchesText(subject, pattern), negated, subject, "match", pattern)
 end
 
-function matchers.toMatchObject(negated, subject, subset)
-	requireTable("toMatchObject", subject)
-	requireTable("toMatchObject", subset)
-	if asymmetric.hasSubset(subject, subset, {}) == negated then
-		failure.mismatch(negated, subject, "match", subset)
-	end
-end
-
-local function instanceMatches(instance: any, properties: any): boolean
+local function instanceMatches(instance: any, properties: any): Verdict
+	local found: Verdict = true
 	for name, wanted in properties do
-		local isChild = type(wanted) == "table" and not asymmetric.is(wanted)
-		local child = isChild and instance:FindFirstChild(name)
-		if not (if isChild then child and instanceMatches(child, wanted) else equals(instance[name], wanted)) then
-			return false
+		if type(wanted) == "table" and not kinds.isAsymmetric(wanted) then
+			local child = instance:FindFirstChild(name)
+			found = verdict.both(found, child ~= nil and instanceMatches(child, wanted))
+		else
+			found = verdict.both(found, equality.compare(instance[name], wanted, "fields"))
 		end
 	end
-	return true
+	return found
 end
 
 function matchers.toMatchInstance(negated, subject, properties)
@@ -133,57 +179,47 @@ function matchers.toMatchInstance(negated, subject, properties)
 	if kind ~= "Instance" then
 		failure.raise(`toMatchInstance requires an Instance, and got {format.value(subject)}`)
 	end
+	requireType("toMatchInstance", "table", properties)
 	judge(instanceMatches(subject, properties), negated, subject, "match", properties)
 end
 
 function matchers.toBeInstanceOf(negated, subject, class)
-	requireTable("toBeInstanceOf", class)
-	judge(asymmetric.isInstanceOf(subject, class), negated, subject, "be an instance of", class)
+	requireType("toBeInstanceOf", "table", class)
+	judge(kinds.isInstanceOf(subject, class), negated, subject, "be an instance of", class)
+end
+
+-- "slots[1].item" is the keys "slots", 1 and "item".
+local function keysOf(path: any): { any }
+	local keys: any = path
+	if type(path) == "string" then
+		keys = if string.sub(path, 1, 1) == "." then { "" } else {}
+		for opening, key in string.gmatch(path, "(%[?)([^.%[%]]+)") do
+			table.insert(keys, opening ~= "" and tonumber(key) or key)
+		end
+	end
+	if not kinds.isList(keys) or #keys == 0 then
+		failure.raise(`toHaveProperty requires a path, as a string or a list of keys, and got {format.value(path)}`)
+	end
+	return keys
 end
 
 function matchers.toHaveProperty(negated, subject, path, wanted)
-	if subject == nil or (type(path) ~= "string" and type(path) ~= "table") then
-		failure.raise("toHaveProperty requires a value, and a path as a string or a list")
+	if subject == nil then
+		failure.raise("toHaveProperty requires a value, and got nil")
 	end
 	local value = subject
-	for _, key in if type(path) == "string" then string.split(path, ".") else path do
-		value = if type(value) == "table" or type(value) == "userdata" then value[key] else nil
+	for _, key in keysOf(path) do
+		local isReadable, field = kinds.read(value, key)
+		value = if isReadable then field else nil
 	end
-	local holds = if wanted == nil then value ~= nil else equals(value, wanted)
-	local verb = if wanted == nil then "have" else `have {format.value(wanted)} at`
-	judge(holds, negated, subject, verb, path)
+	local found = if wanted == nil then value ~= nil else equality.compare(value, wanted, "equal")
+	judge(found, negated, subject, if wanted == nil then "have" else `have {format.value(wanted)} at`, path)
 end
 
-local function isWantedError(raised: any, wanted: any): boolean
-	local message = throwing.messageOf(raised)
-	if wanted == nil or type(wanted) == "string" then
-		return wanted == nil or throwing.contains(message, wanted)
-	end
-
-	requireTable("toThrow, for what is thrown,", wanted)
-	if asymmetric.is(wanted) then
-		return equals(raised, wanted)
-	elseif asymmetric.isRegExp(wanted) then
-		return wanted:test(message)
-	elseif type(wanted.message) == "string" then
-		return message == wanted.message
-	end
-	return asymmetric.isInstanceOf(raised, wanted)
-end
-
-function matchers.toThrow(negated, subject, wanted)
-	local threw, raised = throwing.call(subject)
-	throwing.judge(negated, threw, raised, threw and isWantedError(raised, wanted), wanted)
-end
-
-function matchers.toThrowErrorMatchingSnapshot(negated, subject, hint)
-	local threw, raised = throwing.call(subject)
-	throwing.judge(false, threw, raised, true, nil)
-	snapshots.toMatchSnapshot(negated, throwing.messageOf(raised), hint)
-end
-
+matchers.toBeCloseTo = valueMatchers.toBeCloseTo
+matchers.toThrow = errors.toThrow
 matchers.toMatchSnapshot = snapshots.toMatchSnapshot
-matchers.toBeDefined = valueMatchers.toExist
+matchers.toThrowErrorMatchingSnapshot = snapshots.toThrowErrorMatchingSnapshot
 
 local ALIASES: { [string]: string } = {
 	toBeNull = "toBeNil",

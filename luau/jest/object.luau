@@ -1,17 +1,13 @@
 --!strict
 -- The `jest` object.
 local context = require("../context")
-local mock = require("../mock")
+local mocks = require("./mocks")
 local modules = require("../modules")
 local strict = require("./strict")
-local timers = require("../timers")
+local timers = require("./timers")
 local types = require("../types")
 
 local jest: any = {}
-
--- Weak, so that a file which makes mocks in a loop does not keep them all.
-local mocks: { [mock.Mock]: boolean } = setmetatable({}, { __mode = "k" }) :: any
-local spies: { mock.Mock } = {}
 
 -- `jest.globalEnv` and its libraries hold the original functions. Spying on one replaces the real global instead.
 local realTables: { [any]: (globals: any) -> any } = {}
@@ -36,40 +32,39 @@ local function globalEnv(): any
 	return copy
 end
 
--- Each takes a dot or a colon. Those that return nothing else return `jest`, for chaining.
-local function method(name: string, action: types.Callback, returnsResult: boolean?)
-	jest[name] = function(...): ...any
-		local first = if rawequal((...), jest) then 2 else 1
-		if returnsResult then
-			return action(select(first, ...))
-		end
-		action(select(first, ...))
+-- Adds a function that returns `jest`, for chaining.
+local function chaining(name: string, action: types.Callback)
+	jest[name] = function(...)
+		action(...)
 		return jest
 	end
 end
 
-for name, action in timers :: any do
-	method(name, action, string.sub(name, 1, 3) == "get")
+for name, action in timers do
+	jest[name] = action
 end
-for name, action in modules :: any do
-	method(name, action, name == "requireActual")
-end
-
-method("useFakeTimers", function(options: any)
-	if type(options) == "table" and next(options) then
+chaining("useRealTimers", timers.useRealTimers)
+chaining("useFakeTimers", function(options: any)
+	if type(options) == "table" and next(options) and options ~= jest then
 		error(`Mohs does not have the option {next(options)} of jest.useFakeTimers`, 0)
 	end
-	timers.useFakeTimers(true)
+	timers.useFakeTimers()
 end)
-method("mock", function(target: any, factory: () -> any)
+
+for _, name in { "unmock", "resetModules", "isolateModules" } do
+	chaining(name, (modules :: any)[name])
+end
+chaining("mock", function(target: any, factory: () -> any)
 	modules.mock(target, factory, true)
 end)
-jest.doMock, jest.dontMock = jest.mock, jest.unmock
-
-method("runAllTicks", function()
-	(context.session :: types.Session).host.flushDeferred()
+chaining("setMock", function(target: any, value: any)
+	jest.mock(target, function()
+		return value
+	end)
 end)
-method("setTimeout", function(milliseconds: number)
+jest.requireActual, jest.doMock, jest.dontMock = modules.requireActual, jest.mock, jest.unmock
+
+chaining("setTimeout", function(milliseconds: number)
 	local session = context.session :: types.Session
 	if type(milliseconds) ~= "number" or not session.scope then
 		error("jest.setTimeout takes milliseconds, and belongs at the top of the file, before the tests run", 0)
@@ -77,39 +72,18 @@ method("setTimeout", function(milliseconds: number)
 	session.root.timeoutMs = milliseconds
 end)
 
-method("fn", function(implementation: types.Callback?)
-	local made, forward = mock.fn(implementation)
-	mocks[made] = true
-	return made, forward
-end, true)
-method("isMockFunction", function(value: any)
-	return mock.find(value) ~= nil
-end, true)
-method("spyOn", function(object: any, key: any)
-	local session = context.session :: types.Session
-	local spy, isNew =
-		mock.spyOn(if realTables[object] then realTables[object](session.host.globals(true)) else object, key)
-	if isNew then
-		mocks[spy] = true
-		table.insert(spies, spy)
-		table.insert(session.root.cleanups, spy.mockRestore)
-	end
-	return spy
-end, true)
-
-for name, action in { clearAllMocks = "mockClear", resetAllMocks = "mockReset" } :: { [string]: string } do
-	method(name, function()
-		for each in mocks do
-			(each :: any)[action]()
-		end
-	end)
+jest.fn, jest.isMockFunction = mocks.fn, mocks.isMockFunction
+for _, name in { "clearAllMocks", "resetAllMocks", "restoreAllMocks" } do
+	chaining(name, (mocks :: any)[name])
 end
-method("restoreAllMocks", function()
-	for index = #spies, 1, -1 do
-		spies[index].mockRestore()
-	end
-	table.clear(spies)
-end)
+
+function jest.spyOn(object: any, key: any): any
+	local findReal = realTables[object]
+	return mocks.spyOn(
+		if findReal then findReal((context.session :: types.Session).host.globals(true)) else object,
+		key
+	)
+end
 
 local missing = strict("jest", {})
 return setmetatable(jest, {

@@ -1,38 +1,36 @@
 --!strict
 -- Jest's snapshot matchers. Where the spec has a `.snap.lua`, they compare with it; elsewhere snapshots are Mohs's.
-local asymmetric = require("./asymmetric")
 local context = require("../context")
+local equality = require("./equality")
 local failure = require("../failure")
 local format = require("../format")
+local kinds = require("./kinds")
+local throwing = require("../throwing")
 local types = require("../types")
 local valueMatchers = require("../matchers")
+local verdict = require("./verdict")
 
 local snapshots = {}
 
--- The text that Jest stores, for plain data. Its releases differ in the `prefix` of a table.
-local function pretty(value: any, indent: string, prefix: string, open: { [any]: boolean }): string
-	if type(value) == "string" then
-		return `"{value}"`
-	elseif type(value) == "function" then
-		return "[Function]"
-	elseif type(value) ~= "table" then
-		return tostring(value)
-	elseif asymmetric.is(value) or open[value] then
-		return if open[value] then "[Circular]" else value.description
-	end
+-- Mohs numbers the rows of an `each` whose name has no placeholder. These are the names as Jest has them.
+snapshots.unnumbered = (setmetatable({}, { __mode = "k" }) :: any) :: { [any]: string }
 
-	open[value] = true
-	local keys, inner, lines = format.sortedKeys(value), indent .. "  ", { `{prefix}\{` }
-	for _, key in keys do
-		local label = if #keys == rawlen(value) then "" else `{pretty(key, inner, prefix, open)}: `
-		table.insert(lines, `{inner}{label}{pretty(rawget(value, key), inner, prefix, open)},`)
+local function fullNameOf(test: types.Test): string
+	local name, scope = snapshots.unnumbered[test] or test.name, test.scope
+	while scope.parent do
+		name = if scope.isAnonymous then name else `{snapshots.unnumbered[scope] or scope.name} {name}`
+		scope = scope.parent
 	end
-	open[value] = nil
-	return table.concat(lines, "\n") .. (if #keys > 0 then `\n{indent}}` else "}")
+	return name
+end
+
+local function storedForm(value: any, printBasicPrototype: boolean, escapeString: boolean): string
+	local text = require("./pretty")(value, { printBasicPrototype = printBasicPrototype, escapeString = escapeString })
+	return if string.find(text, "\n", 1, true) then `\n{text}\n` else text
 end
 
 local function compareWithFile(session: types.Session, path: string, test: types.Test, value: any, hint: string?)
-	local name = test.scope.prefix .. test.name .. (if hint then `: {hint}` else "")
+	local name = fullNameOf(test) .. (if hint and hint ~= "" then `: {hint}` else "")
 	session.snapshotCounts[name] = (session.snapshotCounts[name] or 0) + 1
 	local key = `{name} {session.snapshotCounts[name]}`
 	local stored = session.host.requireActual(session.host.handleOf(path))[key]
@@ -41,10 +39,10 @@ local function compareWithFile(session: types.Session, path: string, test: types
 		failure.raise(`{path} has no snapshot "{key}". {advice}`)
 	end
 
-	-- A value of several lines is stored between line ends.
-	stored = string.match(stored, "^\n*(.-)\n?$") :: string
-	local received = pretty(value, "", if string.find(stored, "Table {", 1, true) then "Table " else "", {})
-	if received ~= stored then
+	-- A `snapshotFormat` can leave out the word "Table", and most often the escapes with it.
+	local isBare = type(value) == "table" and string.find(stored, "^\n?{") ~= nil
+	local received = storedForm(value, not isBare, true)
+	if received ~= stored and not (isBare and storedForm(value, false, false) == stored) then
 		failure.raise(
 			`the snapshot "{key}" does not match {path}. {advice}`,
 			format.full(stored),
@@ -55,7 +53,7 @@ end
 
 -- A copy of `value` with the matchers of `properties` in place of what they matched.
 local function overlaid(value: any, properties: any): any
-	if type(properties) ~= "table" or asymmetric.is(properties) then
+	if type(properties) ~= "table" or type(value) ~= "table" or kinds.isAsymmetric(properties) then
 		return properties
 	end
 	local copy = {}
@@ -65,23 +63,35 @@ local function overlaid(value: any, properties: any): any
 	return copy
 end
 
+local function snapLuaFile(): string?
+	local files = context.session and context.session.options.jestSnapshots
+	return files and files[1]
+end
+
 function snapshots.toMatchSnapshot(negated: boolean, subject: any, properties: any, hint: any)
 	if type(properties) == "string" then
 		properties, hint = nil, properties
 	elseif properties ~= nil then
-		if not asymmetric.hasSubset(subject, properties, {}) then
+		if type(subject) ~= "table" or type(properties) ~= "table" then
+			failure.raise(`toMatchSnapshot takes a hint, or properties for a table, and got {format.value(properties)}`)
+		elseif not verdict.decide(equality.compare(subject, properties, "subset")) then
 			failure.mismatch(false, subject, "match", properties)
 		end
 		subject = overlaid(subject, properties)
 	end
 
-	local session, test = context.session, context.case.test
-	local files = session and session.options.jestSnapshots
-	if session and files and test and not negated then
-		compareWithFile(session, files[1], test, subject, hint)
+	local path, test = snapLuaFile(), context.case.test
+	if path and test and not negated then
+		compareWithFile(context.session :: types.Session, path, test, subject, hint)
 	else
 		valueMatchers.toMatchSnapshot(negated, subject, hint)
 	end
+end
+
+function snapshots.toThrowErrorMatchingSnapshot(negated: boolean, subject: any, hint: any)
+	local threw, raised = throwing.call(subject)
+	throwing.judge(false, threw, raised, true, nil)
+	snapshots.toMatchSnapshot(negated, throwing.messageOf(raised), hint)
 end
 
 return snapshots

@@ -1,45 +1,12 @@
 --!strict
 -- TestEZ: the file returns a function, which is given its globals.
 local context = require("../context")
-local expectation = require("../expectation")
-local failure = require("../failure")
-local format = require("../format")
+local promise = require("../promise")
 local registry = require("../registry")
-local throwing = require("../throwing")
+local testezExpect = require("./testez_expect")
 local types = require("../types")
-local valueMatchers = require("../matchers")
 
 type Callback = types.Callback
-
-local FILLERS = { to = true, be = true, been = true, have = true, was = true, at = true }
-
-local function beOfType(negated: boolean, subject: any, typeName: any)
-	if (type(subject) == typeName) == negated then
-		failure.unmet(negated, subject, `be a {format.value(typeName)}, and it is a {type(subject)}`)
-	end
-end
-
-local matchers: expectation.Matchers = {
-	equal = valueMatchers.toBe,
-	ok = valueMatchers.toExist,
-	a = beOfType,
-	an = beOfType,
-	throw = throwing.matcher(throwing.contains),
-	near = function(negated, subject, target, limit)
-		valueMatchers.toBeNear(negated, subject, target, limit or 1e-7)
-	end,
-}
-
-local expect = setmetatable({
-	extend = function(custom: { [string]: Callback })
-		for name, check in custom do
-			if FILLERS[name] or name == "never" then
-				error(`"{name}" is a word of every expectation, and cannot name a matcher`, 0)
-			end
-			matchers[name] = expectation.custom(name, check)
-		end
-	end,
-}, table.freeze({ __call = expectation.factory(matchers, { fillers = FILLERS }) }))
 
 -- Each scope and each running test has a table that is written once and also shows what is around it.
 local contexts: { [any]: any } = setmetatable({}, { __mode = "k" }) :: any
@@ -60,29 +27,72 @@ local function contextOf(owner: any, outer: types.Scope?): any
 	return contexts[owner]
 end
 
--- What the callback returns is dropped, as TestEZ drops it.
+-- TestEZ drops what the callback returns. Here the runner gets it, and waits for it if it is a promise.
 local function withContext(callback: Callback, scope: types.Scope): Callback
 	local parameters, isVariadic = debug.info(callback, "a")
 	return function()
 		local case = context.case
+		if not case.test then
+			testezExpect.enterStage(scope)
+		end
 		if parameters == 0 and not isVariadic then
-			callback()
-		else
-			callback(if case.test then contextOf(case, case.test.scope) else contextOf(scope, scope.parent))
+			return callback()
+		end
+		return callback(if case.test then contextOf(case, case.test.scope) else contextOf(scope, scope.parent))
+	end
+end
+
+-- The names of the tests and scopes that are directly in each scope.
+local namesIn: { [types.Scope]: { [string]: boolean } } = setmetatable({}, { __mode = "k" }) :: any
+
+-- Returns whether the scope had the name already.
+local function claim(scope: types.Scope, name: string): boolean
+	local names = namesIn[scope] or {}
+	local wasTaken = names[name] == true
+	namesIn[scope], names[name] = names, true
+	return wasTaken
+end
+
+local function nameOf(phrase: any): any
+	return if type(phrase) == "number" then tostring(phrase) else phrase
+end
+
+local function test(mode: registry.Mode, reason: string?): Callback
+	return function(phrase: any, body: any)
+		local session, scope = registry.collecting("it")
+		local name = nameOf(phrase)
+		if body == nil and mode ~= "skip" then
+			error(`"{name}" has no function; for a test that is yet to be written, use itSKIP`, 0)
+		end
+		registry.test(mode, name, if type(body) == "function" then withContext(body, scope) else body, reason, true)
+		if not session.collectsHooksOnly and claim(scope, name) then
+			error(`two blocks are named "{scope.prefix}{name}", which TestEZ refuses; give each its own name`, 0)
 		end
 	end
 end
 
-local function test(mode: registry.Mode, reason: string?): Callback
-	return function(name: string, body: any)
-		local _, scope = registry.collecting("it")
-		registry.test(mode, name, if type(body) == "function" then withContext(body, scope) else body, reason, true)
+local globals: { [string]: any }
+
+local function describe(mode: registry.Mode): Callback
+	return function(phrase: any, body: any)
+		local session, scope = registry.collecting("describe")
+		if type(body) == "function" then
+			-- It may come from another module.
+			session.host.inject(body, globals)
+		end
+		registry.describe(mode, nameOf(phrase), body, nil)
+		claim(scope, nameOf(phrase))
 	end
 end
 
-local function describe(mode: registry.Mode): Callback
-	return function(name: string, body: Callback)
-		registry.describe(mode, name, body, nil)
+-- In a running test it is too late for these, and TestEZ goes on without them.
+local function whileCollecting(name: string, action: Callback): Callback
+	return function(...)
+		if (context.session :: types.Session).scope then
+			action(...)
+		else
+			print(`warning: {name} does nothing inside a test or a hook; call it in a describe`)
+		end
 	end
 end
 
@@ -91,8 +101,8 @@ local function skipScope(reason: string?)
 	scope.skip = reason or "SKIP"
 end
 
-local globals: { [string]: any } = {
-	expect = expect,
+globals = {
+	expect = testezExpect.expect,
 	describe = describe(nil),
 	describeFOCUS = describe("only"),
 	fdescribe = describe("only"),
@@ -125,14 +135,20 @@ local globals: { [string]: any } = {
 		print("HACK_NO_XPCALL does nothing: tests may yield without it")
 	end,
 }
+
+local HOOK_STYLE: registry.HookStyle = { adapt = withContext, tearsDownInOrder = { afterAll = true } }
+
 for _, kind in { "beforeAll", "beforeEach", "afterEach", "afterAll" } do
-	globals[kind] = registry.hook(kind :: registry.HookKind, withContext)
+	globals[kind] = whileCollecting(kind, registry.hook(kind :: registry.HookKind, HOOK_STYLE))
+end
+for _, name in { "SKIP", "FIXME", "FOCUS" } do
+	globals[name] = whileCollecting(name, globals[name])
 end
 
 local function collect(session: types.Session, suite: Callback)
 	registry.enterAnonymousScope()
 	session.host.inject(suite, globals)
-	suite()
+	promise.await((suite()))
 end
 
 -- The hooks and matchers of a folder's init.spec apply to every file beneath it. Its tests run when it does.

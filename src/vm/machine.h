@@ -90,6 +90,10 @@ public:
     double clock(lua_State* L) const;
     double gameTime(lua_State* L) const;
     double unixTime(lua_State* L) const;
+    /// Under Jest's fake timers, `os.time` has fractions of a second and `DateTime.now` has none.
+    bool hasJestDates(lua_State* L) const;
+    /// Tells the fake timers, if they are on, that the thread at `index` has been cancelled.
+    void cancelFakeTimers(lua_State* L, int index) const;
     /// Parks the running thread, which must then yield.
     void sleep(lua_State* L, double seconds);
     /// Wakes the thread at `index` later, with the values above it.

@@ -59,6 +59,30 @@ double Machine::unixTime(lua_State* L) const
     return (scheduler.ignoresRealTime ? kSimulatedEpoch : unixSeconds()) + scheduler.skippedSeconds();
 }
 
+bool Machine::hasJestDates(lua_State* L) const
+{
+    if (fakeTimersRef == LUA_NOREF || Realm::of(L))
+        return false;
+    lua_rawcheckstack(L, 2);
+    lua_getref(L, fakeTimersRef);
+    lua_rawgetfield(L, -1, "hasJestDates");
+    bool isSet = lua_toboolean(L, -1) != 0;
+    lua_pop(L, 2);
+    return isSet;
+}
+
+void Machine::cancelFakeTimers(lua_State* L, int index) const
+{
+    if (fakeTimersRef == LUA_NOREF)
+        return;
+    lua_rawcheckstack(L, 3);
+    lua_getref(L, fakeTimersRef);
+    lua_rawgetfield(L, -1, "cancel");
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 0);
+    lua_pop(L, 1);
+}
+
 void Machine::sleep(lua_State* L, double seconds)
 {
     if (Realm* realm = Realm::of(L))

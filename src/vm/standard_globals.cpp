@@ -60,7 +60,10 @@ int time(lua_State* L)
 {
     if (!lua_isnoneornil(L, 1))
         return callOriginal(L);
-    pushWholeSeconds(L);
+    if (const Machine& machine = Machine::of(L); machine.hasJestDates(L))
+        lua_pushnumber(L, machine.unixTime(L));
+    else
+        pushWholeSeconds(L);
     return 1;
 }
 

@@ -60,7 +60,16 @@ int cancel(lua_State* L)
     if (status == LUA_CORUN || status == LUA_CONOR)
         raise(L, "cannot cancel a thread that is running");
     lua_resetthread(thread);
+    Machine::of(L).cancelFakeTimers(L, 1);
     return 0;
+}
+
+/// `coroutine.close`. The library's own is the upvalue.
+int closeCoroutine(lua_State* L)
+{
+    int results = lua_tocfunction(L, lua_upvalueindex(1))(L);
+    Machine::of(L).cancelFakeTimers(L, 1);
+    return results;
 }
 
 } // namespace
@@ -85,6 +94,12 @@ void openTaskLibrary(lua_State* L)
     lua_createtable(L, 0, 5);
     setFunctions(L, {{"spawn", spawn}, {"defer", defer}, {"delay", delay}, {"wait", wait}, {"cancel", cancel}});
     lua_setglobal(L, "task");
+
+    lua_getglobal(L, "coroutine");
+    lua_getfield(L, -1, "close");
+    lua_pushcclosure(L, closeCoroutine, "close", 1);
+    lua_setfield(L, -2, "close");
+    lua_pop(L, 1);
 }
 
 } // namespace mohs

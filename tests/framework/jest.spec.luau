@@ -15,8 +15,7 @@ local function raising(value)
 	end
 end
 
-it.each(
-	"matcher | holds | subject | operand | extra",
+it.each({
 	{ "toBe", true, NAN, NAN },
 	{ "toBe", false, 0, -0 },
 	{ "toBeDefined", true, false },
@@ -30,25 +29,26 @@ it.each(
 	{ "toBeInstanceOf", false, setmetatable({}, Animal), Dog },
 	{ "toHaveProperty", true, { a = { b = false } }, "a.b" },
 	{ "toHaveProperty", false, { a = { { 1 } } }, { "a", 1 }, { 2 } },
-	{ "toMatchObject", true, { a = { b = 1, c = 2 }, d = 3 }, { a = { b = 1 }, e = expect.nothing() } },
+	{ "toMatchObject", true, { a = { b = 1, c = 2 }, d = 3 }, { a = { b = 1 } } },
 	{ "toMatchObject", false, { list = { 1, 2 } }, { list = { 1 } } },
 	{ "toThrowError", true, raising({ message = "exact" }), { message = "exact" } },
 	{ "toThrow", false, raising({ message = "exactly" }), { message = "exact" } },
-	{ "toThrow", true, raising(dog), Animal },
+	{ "toThrow", true, raising("no funds"), expect.objectContaining({ name = "Error" }) },
 	{ "toEqual", true, { 1, dog }, { expect.any("number"), expect.any(Animal) } },
 	{ "toEqual", false, {}, { expect.anything() } },
 	{ "toEqual", true, { 3, 1, 2 }, expect.arrayContaining({ 1, 3 }) },
 	{ "toEqual", false, { a = 1 }, expect.objectContaining({ a = 1, b = 2 }) },
 	{ "toEqual", true, "coins", expect.never.stringContaining("gems") },
-	{ "toEqual", false, "a1", expect.stringNotMatching("%d") }
-)("%# $matcher gives $holds", function(row)
+	{ "toEqual", false, "a1", expect.stringNotMatching("%d") },
+})("%# %s gives %s", function(matcher, holds, subject, ...)
+	local operand, extra = ...
 	local function check(negated)
-		local expectation = if negated then expect(row.subject).never else expect(row.subject)
-		expectation[row.matcher](row.operand, row.extra)
+		local expectation = if negated then expect(subject).never else expect(subject)
+		expectation[matcher](operand, extra)
 	end
-	check(not row.holds)
+	check(not holds)
 	support.failureOf(function()
-		check(row.holds)
+		check(holds)
 	end)
 end)
 
@@ -75,9 +75,11 @@ it("counts assertions, inverts failing tests, and reads done", function()
 			expect.assertions(2)
 			expect(1).never.toBe(2)
 		end)
-		it("none", expect.hasAssertions)
+		it("none", function()
+			expect.hasAssertions()
+		end)
 		it.failing("fails", raising("known"))
-		it.failing("passes", os.clock)
+		it.failing("passes", function() end)
 		it("done", function(_, done)
 			done()
 		end)

@@ -24,8 +24,8 @@ return function()
 			context.own = "from the hook"
 		end)
 
-		for _ = 1, 2 do
-			it("is fresh for each test, and written once", function(context)
+		for round = 1, 2 do
+			it(`is fresh for each test, and written once {round}`, function(context)
 				expect(`{context.shared}, {context.own}`).to.equal("from the file, from the hook")
 				expect(function()
 					context.shared = "again"

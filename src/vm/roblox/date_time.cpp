@@ -68,6 +68,13 @@ Parts partsOf(int64_t unixMs)
     };
 }
 
+int now(lua_State* L)
+{
+    const Machine& machine = Machine::of(L);
+    double seconds = machine.unixTime(L);
+    return push(L, ((machine.hasJestDates(L) ? std::floor(seconds) : seconds) * 1000) + 1e-3);
+}
+
 int fromParts(lua_State* L)
 {
     std::array<double, 7> parts = {1970, 1, 1, 0, 0, 0, 0};
@@ -75,7 +82,9 @@ int fromParts(lua_State* L)
         parts[i] = std::floor(luaL_optnumber(L, static_cast<int>(i) + 1, parts[i]));
     std::optional<double> unixMs = unixMsOf(parts);
     if (!unixMs)
-        raise(L, format("year {}, month {}, day {} is no date in the years 1400 to 9999", parts[0], parts[1], parts[2]));
+        raise(
+            L, format("year {}, month {}, day {} is no date in the years 1400 to 9999", parts[0], parts[1], parts[2])
+        );
     return push(L, *unixMs);
 }
 
@@ -155,7 +164,7 @@ void openDateTime(lua_State* L)
     lua_newtable(L);
     setFunctions(
         L,
-        {{"now", [](lua_State* L) { return push(L, (Machine::of(L).unixTime(L) * 1000) + 1e-3); }},
+        {{"now", now},
          {"fromUnixTimestamp", [](lua_State* L) { return push(L, std::floor(luaL_checknumber(L, 1)) * 1000); }},
          {"fromUnixTimestampMillis", [](lua_State* L) { return push(L, luaL_checknumber(L, 1)); }},
          {"fromUniversalTime", fromParts},
