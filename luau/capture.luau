@@ -101,7 +101,8 @@ return function(register: () -> ...any, options: { nameFilter: string? }?): { Ev
 	local session, case = context.session, context.case
 	local outerSwallowed = swallowed.take()
 
-	local settings = { path = "", timeoutMs = math.huge, filter = options and options.nameFilter }
+	local filter = if options and options.nameFilter then { options.nameFilter } else nil
+	local settings = { path = "", timeoutMs = math.huge, filter = filter }
 	runner.run(recordingHost(events, totals), settings, function()
 		promise.await(register())
 	end)

@@ -45,10 +45,19 @@ local function isWanted(test: types.Test, session: types.Session): boolean
 	return (test.bench ~= nil) == (session.isTiming == true) and (test.search ~= nil or not options.searchesOnly)
 end
 
+local function holdsAny(name: string, filters: { string }): boolean
+	for _, filter in filters do
+		if string.find(name, filter, 1, true) then
+			return true
+		end
+	end
+	return false
+end
+
 -- Sets fates by the filters and skips. Returns whether the scope holds a test that runs.
 local function narrow(
 	scope: Scope,
-	filter: string?,
+	filters: { string }?,
 	lines: { [number]: boolean }?,
 	focused: { Node },
 	session: types.Session
@@ -63,11 +72,11 @@ local function narrow(
 		end
 
 		if child.kind == "scope" then
-			childRuns = narrow(child, filter, remainingLines, focused, session)
+			childRuns = narrow(child, filters, remainingLines, focused, session)
 			scope.isReported = scope.isReported or child.isReported
 		elseif not isWanted(child, session) then
 			child.fate = nil
-		elseif not remainingLines and (not filter or string.find(scope.prefix .. child.name, filter, 1, true)) then
+		elseif not remainingLines and (not filters or holdsAny(scope.prefix .. child.name, filters)) then
 			childRuns = not child.skip
 			child.fate = if childRuns then "run" else "skip"
 			scope.isReported = true

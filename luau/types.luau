@@ -108,7 +108,7 @@ export type Benchmark = {
 export type Options = {
 	path: string,
 	timeoutMs: number,
-	filter: (string | { string })?,
+	filter: { string }?,
 	-- For each `path:line`, the lines where its test or scope may be registered, innermost first.
 	lines: { { number } }?,
 	bail: boolean?,

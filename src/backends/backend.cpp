@@ -108,6 +108,14 @@ void locateUnfinishedExpects(ModuleCache& modules, FileResult& file)
     }
 }
 
+Extent extentOf(const FileResult& file, const PlannedFile& planned, const RunSettings& settings)
+{
+    if (!planned.lines.empty())
+        return Extent::Lines;
+    bool stoppedEarly = wasInterrupted() || (settings.bail && file.counts().failed > 0);
+    return settings.filters.empty() && !planned.isSearchesOnly && !stoppedEarly ? Extent::Whole : Extent::Part;
+}
+
 /// Loads every native file without running it, to learn whether any has a `.only`.
 bool hasFocusAnywhere(ModuleCache& modules, const Plan& plan, RunSettings settings)
 {
@@ -146,8 +154,8 @@ Json Job::runnerOptions(const PlannedFile& file) const
                 {"isRound", pace->isRound},
             }
         );
-    if (settings.filter)
-        options.emplace_back("filter", *settings.filter);
+    if (!settings.filters.empty())
+        options.emplace_back("filter", Json::Array(settings.filters.begin(), settings.filters.end()));
 
     // By the path alone, so that a file shuffles the same way whatever else is selected.
     if (settings.shuffleSeed)
@@ -169,7 +177,7 @@ Json Job::runnerOptions(const PlannedFile& file) const
     return options;
 }
 
-void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, SnapshotStore& snapshots, Run& run)
+void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, const Judge& judge, Run& run)
 {
     if (settings.allowFocused && !settings.listOnly && plan.fileCount() > 1)
         settings.focusElsewhere = hasFocusAnywhere(modules, plan, settings);
@@ -182,17 +190,15 @@ void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, Snaps
         auto deliver = [&](size_t position, FileResult file)
         {
             const PlannedFile& planned = suite.files[position];
+            file.source = planned.sourceOrPath();
             file.order = planned.order;
             file.repetition = planned.repetition;
             file.isSearchesOnly = planned.isSearchesOnly;
             locateUnfinishedExpects(modules, file);
             if (settings.skipEngineTests)
                 file.skipEngineTests();
-            bool stoppedEarly = wasInterrupted() || (settings.bail && file.counts().failed > 0);
-            if (!settings.listOnly)
-                snapshots.judge(
-                    file, !settings.filter && planned.lines.empty() && !planned.isSearchesOnly && !stoppedEarly
-                );
+            if (judge && !settings.listOnly)
+                judge(file, extentOf(file, planned, settings));
             run.accept(position, std::move(file));
         };
         Job job{modules, suite, settings, deliver, std::bind_front(&Run::isStopping, &run)};

@@ -4,7 +4,6 @@
 #include "plan/plan.h"
 #include "platform/json.h"
 #include "results/run.h"
-#include "results/snapshot_store.h"
 
 #include <functional>
 
@@ -25,7 +24,7 @@ struct BenchPace
 /// How the tests of a run are to be run, wherever they run.
 struct RunSettings
 {
-    std::optional<std::string> filter;
+    Strings filters;
     double timeoutMs = 5000;
     unsigned workers = 1;
     size_t memoryMb = 2048;
@@ -77,11 +76,14 @@ Result<> runCloud(const Job& job);
 Result<> runStudio(const Job& job);
 Result<> runGargantuan(const Job& job);
 
-/// The value of a module, such as a `jest.config`, as data.
-Result<Json> evaluateNatively(ModuleCache& modules, const std::string& path);
+/// The values of modules, such as `jest.config` files, as data. Each has a fresh VM.
+Result<std::vector<Json>> evaluateNatively(ModuleCache& modules, const Strings& paths);
+
+/// Holds a file's results against what is stored for it, before they are reported. It is called from any thread.
+using Judge = std::function<void(FileResult&, Extent)>;
 
 /// Runs every suite of the plan on its backend.
-void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, SnapshotStore& snapshots, Run& run);
+void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, const Judge& judge, Run& run);
 
 /// Adds to the run's coverage the measured files that nothing loaded: with no hits where `counts` holds, and
 /// otherwise by name alone.

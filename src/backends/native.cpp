@@ -68,7 +68,10 @@ Result<> runNative(const Job& job)
     settings.makeExtension = std::bind_front(&Explorer::makeExtension, &explorer);
 
     auto deliverCoverage = [&](const Module& module, const FileCoverage& hits)
-    { job.deliverCoverage(module.name, hits); };
+    {
+        if (auto compiled = job.modules.compile(job.modules.get(module.path)); *compiled)
+            job.deliverCoverage(module.name, CoverageCounter::withDroppedCode(hits, **compiled));
+    };
     std::atomic<size_t> next = 0;
     auto work = [&](unsigned /*worker*/)
     {
@@ -92,9 +95,17 @@ Result<> runNative(const Job& job)
     return {};
 }
 
-Result<Json> evaluateNatively(ModuleCache& modules, const std::string& path)
+Result<std::vector<Json>> evaluateNatively(ModuleCache& modules, const Strings& paths)
 {
-    return Machine(modules, {.runsManyFiles = false}).evaluate(path, 5000);
+    std::vector<Json> values;
+    if (paths.empty())
+        return values;
+    Machine machine(modules, {.runsManyFiles = paths.size() > 1});
+    for (const std::string& path : paths)
+    {
+        MOHS_TRY(values.emplace_back(), machine.evaluate(path, 5000));
+    }
+    return values;
 }
 
 } // namespace mohs

@@ -4,6 +4,7 @@
 #include "platform/system.h"
 #include "project/checkout.h"
 #include "results/baseline.h"
+#include "results/renames.h"
 
 #include <algorithm>
 
@@ -34,14 +35,98 @@ std::string conditionsOf(const Benchmark& benchmark, const Options& options)
     return format("{}{} on {}", benchmark.backend, options.codegen ? " with --codegen" : "", machine);
 }
 
-void compareWithBaseline(const Baseline& baseline, const Options& options, Summary& summary)
+/// Those of `before` that this run would have timed or skipped, if they were still there.
+std::vector<BenchmarkPath> findRemoved(
+    std::vector<BenchmarkPath> before, const Workspace& workspace, const Options& options, const Summary& summary
+)
 {
+    std::set<BenchmarkPath> present(summary.skippedBenchmarks.begin(), summary.skippedBenchmarks.end());
+    for (const Benchmark& benchmark : summary.benchmarks)
+        present.insert(benchmark.path());
+    std::set<std::string> wholeFiles;
+    for (const PlannedSuite& suite : workspace.plan.suites)
+        for (const PlannedFile& file : suite.files)
+            if (file.lines.empty())
+                wholeFiles.insert(file.path);
+
+    Project& project = *workspace.project;
+    auto isSelected = [&](const BenchmarkPath& path)
+    {
+        std::string fullName = join(Strings(path.begin() + 1, path.end()), " ");
+        auto picks = [&](const std::string& filter) { return contains(fullName, filter); };
+        return (wholeFiles.contains(path[0]) || !project.tree.isFile(project.absolute(path[0]))) &&
+               (options.filters.empty() || std::ranges::any_of(options.filters, picks));
+    };
+    std::erase_if(before, [&](const BenchmarkPath& path) { return present.contains(path) || !isSelected(path); });
+    return before;
+}
+
+std::string titlesOf(const std::vector<BenchmarkPath>& paths)
+{
+    Strings titles;
+    for (const BenchmarkPath& path : paths)
+        titles.push_back(join(path, " › "));
+    return join(titles, ", ");
+}
+
+/// Finds each benchmark among those of the other side, under its own name or one of the `removed`.
+Counterparts pairBenchmarks(
+    const std::vector<BenchmarkPath>& before,
+    std::vector<BenchmarkPath> removed,
+    const Options& options,
+    Summary& summary
+)
+{
+    std::set<BenchmarkPath> known(before.begin(), before.end());
+    Counterparts counterparts;
+    std::vector<BenchmarkPath> added;
+    for (const Benchmark& benchmark : summary.benchmarks)
+    {
+        BenchmarkPath path = benchmark.path();
+        if (known.contains(path))
+            counterparts[path] = path;
+        else
+            added.push_back(std::move(path));
+    }
+    // A file with a failure has no timings, so its benchmarks only seem to be gone.
+    if (summary.tests.failed > 0)
+        return counterparts;
+
+    Renames renames = findRenames(std::move(added), std::move(removed));
+    for (const auto& [path, oldPath] : renames.oldPaths)
+    {
+        counterparts[path] = oldPath;
+        summary.notes.push_back(format("Renamed: {} is compared with {}.", titlesOf({path}), titlesOf({oldPath})));
+    }
+    if (renames.removed.empty())
+        return counterparts;
+
+    std::string gone = format("{} has benchmarks that are gone: {}", summary.comparedWith, titlesOf(renames.removed));
+    if (options.maxRegression && !renames.added.empty())
+        summary.errors.push_back(format(
+            "{}. The gate cannot tell whether they were renamed to these new ones: {}. Rename one thing at a time, and "
+            "remove and add in separate changes",
+            gone,
+            titlesOf(renames.added)
+        ));
+    else
+        summary.warnings.push_back(gone);
+    return counterparts;
+}
+
+void compareWithBaseline(const Baseline& baseline, const Workspace& workspace, const Options& options, Summary& summary)
+{
+    std::vector<BenchmarkPath> removed = findRemoved(baseline.paths(), workspace, options, summary);
+    std::erase_if(removed, [&](const BenchmarkPath& path) { return baseline.find(path)->isGone; });
+    Counterparts counterparts = pairBenchmarks(baseline.paths(), std::move(removed), options, summary);
+
     std::set<std::string> warnings;
     for (Benchmark& benchmark : summary.benchmarks)
     {
-        const Baseline::Entry* before = baseline.find(benchmark);
-        if (!before)
+        auto counterpart = counterparts.find(benchmark.path());
+        if (counterpart == counterparts.end())
             continue;
+        const Baseline::Entry* before = baseline.find(counterpart->second);
         benchmark.change = ratioOfEstimates(benchmark.shape.median, estimateMedian(before->samplesNs));
         if (std::string now = conditionsOf(benchmark, options); now != before->conditions)
             warnings.insert(format("the baseline is from {}, and this run is {}", before->conditions, now));
@@ -49,8 +134,17 @@ void compareWithBaseline(const Baseline& baseline, const Options& options, Summa
     summary.warnings.insert(summary.warnings.end(), warnings.begin(), warnings.end());
 }
 
-Result<> saveBaseline(const Project& project, const Options& options, Summary& summary)
+Result<> compareWithRevision(Workspace& revision, Workspace& workspace, const Options& options, Summary& summary)
 {
+    MOHS_TRY(std::vector<BenchmarkPath> before, findBenchmarks(workspace, revision, options));
+    Counterparts counterparts =
+        pairBenchmarks(before, findRemoved(before, workspace, options, summary), options, summary);
+    return compareInTurns(workspace, revision, options, counterparts, summary.benchmarks);
+}
+
+Result<> saveBaseline(const Workspace& workspace, const Options& options, Summary& summary)
+{
+    const Project& project = *workspace.project;
     const std::string& name = *options.saveBaseline;
     if (summary.exitCode() != 0)
     {
@@ -60,6 +154,8 @@ Result<> saveBaseline(const Project& project, const Options& options, Summary& s
     // Another run may have saved to it since this one began.
     FolderLock lock(project.root);
     MOHS_TRY(Baseline baseline, readBaseline(project, name, true));
+    for (const BenchmarkPath& path : findRemoved(baseline.paths(), workspace, options, summary))
+        baseline.markGone(path);
     for (const Benchmark& benchmark : summary.benchmarks)
         baseline.put(benchmark, conditionsOf(benchmark, options));
     MOHS_TRY(std::string file, project.statePath(baselineName(name)));
@@ -69,8 +165,24 @@ Result<> saveBaseline(const Project& project, const Options& options, Summary& s
     return {};
 }
 
+/// For a run that has neither a timing nor a failure.
+Result<> checkMayTimeNothing(const Workspace& workspace, const Options& options, const Summary& summary)
+{
+    if (options.changed && (workspace.plan.suites.empty() || !options.maxRegression))
+        return {};
+    if (options.maxRegression)
+        return fail("no benchmark was timed, so the gate checks nothing");
+    if (!options.filters.empty())
+        return fail("no benchmark that runs has \"{}\" in its name", join(options.filters, "\" or \""));
+    if (summary.tests.skipped == 0)
+        return fail("no benchmark was selected; call bench(name, body) in a *.bench.luau file");
+    return {};
+}
+
 void applyGate(double percent, Summary& summary)
 {
+    for (const BenchmarkPath& path : summary.skippedBenchmarks)
+        summary.notes.push_back(format("Not gated: {}, which is skipped.", titlesOf({path})));
     if (std::ranges::none_of(summary.benchmarks, [](const Benchmark& each) { return each.change.has_value(); }))
         summary.errors.push_back(
             format("{} has none of these benchmarks, so the gate checks nothing", summary.comparedWith)
@@ -130,20 +242,19 @@ Result<> runBenchmarks(Workspace& workspace, const Options& options, Run& run, c
 
     MOHS_CHECK(measure());
     Summary& summary = run.summary;
-    if (summary.benchmarks.empty() && summary.exitCode() == 0 && summary.tests.skipped == 0 && !options.changed &&
-        !wasInterrupted())
-        return fail("no benchmark was selected; call bench(name, body) in a *.bench.luau file");
+    if (summary.benchmarks.empty() && summary.exitCode() == 0 && !wasInterrupted())
+        return checkMayTimeNothing(workspace, options, summary);
     if (summary.benchmarks.empty() || wasInterrupted())
         return {};
 
     summary.comparedWith = options.compare.value_or(options.baseline.value_or(""));
     if (options.baseline)
-        compareWithBaseline(before, options, summary);
+        compareWithBaseline(before, workspace, options, summary);
     if (*revision)
-        MOHS_CHECK(compareInTurns(workspace, **revision, options, summary.benchmarks));
+        MOHS_CHECK(compareWithRevision(**revision, workspace, options, summary));
     if (options.maxRegression && !wasInterrupted())
         applyGate(*options.maxRegression, summary);
-    return options.saveBaseline && !wasInterrupted() ? saveBaseline(project, options, summary) : Result<>();
+    return options.saveBaseline && !wasInterrupted() ? saveBaseline(workspace, options, summary) : Result<>();
 }
 
 } // namespace mohs

@@ -10,9 +10,19 @@ Result<> runBenchmarks(
     Workspace& workspace, const Options& options, Run& run, const std::function<Result<>()>& measure
 );
 
-/// Times the benchmarks in turns with those of the same name in `other`, and sets the `change` of each.
+/// For each benchmark that the other side has too, its path there.
+using Counterparts = std::map<BenchmarkPath, BenchmarkPath>;
+
+/// The benchmarks of another revision, in the files that `current` has planned or no longer has.
+Result<std::vector<BenchmarkPath>> findBenchmarks(const Workspace& current, Workspace& other, const Options& options);
+
+/// Times the benchmarks in turns with their counterparts in `other`, and sets the `change` of each.
 Result<> compareInTurns(
-    Workspace& current, Workspace& other, const Options& options, std::vector<Benchmark>& benchmarks
+    Workspace& current,
+    Workspace& other,
+    const Options& options,
+    const Counterparts& counterparts,
+    std::vector<Benchmark>& benchmarks
 );
 
 } // namespace mohs

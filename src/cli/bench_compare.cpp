@@ -15,10 +15,10 @@ constexpr BenchPace kRoundPace{.sampleSeconds = 0.001, .samples = 5, .fewestSamp
 constexpr size_t kFewestRounds = 8;
 constexpr double kSecondsPerBenchmark = 1.3;
 
-Plan planFor(const Workspace& workspace, const std::string& path)
+Plan planFor(const Workspace& workspace, const std::set<std::string>& paths)
 {
     Plan plan = workspace.plan;
-    plan.keepIf([&](const PlannedSuite& /*suite*/, const PlannedFile& file) { return file.path == path; });
+    plan.keepIf([&](const PlannedSuite& /*suite*/, const PlannedFile& file) { return paths.contains(file.path); });
     return plan;
 }
 
@@ -43,9 +43,9 @@ private:
     Strings& messages;
 };
 
-Result<StringMap<double>> timeRound(
-    Workspace& workspace, const Plan& plan, const Options& options, std::string_view side
-)
+using Medians = std::map<BenchmarkPath, double>;
+
+Result<Medians> timeRound(Workspace& workspace, const Plan& plan, const Options& options, std::string_view side)
 {
     RunSettings settings = workspace.settingsFor(options);
     settings.bench = kRoundPace;
@@ -55,32 +55,41 @@ Result<StringMap<double>> timeRound(
     reporters.push_back(std::make_unique<FailureKeeper>(problems));
     Run run(std::move(reporters), 0);
     run.start({}, {.allowFocused = true});
-    SnapshotStore snapshots(workspace.project->root, {}, {});
-    runPlan(workspace.modules, plan, settings, snapshots, run);
+    runPlan(workspace.modules, plan, settings, {}, run);
 
     problems.insert(problems.end(), run.summary.errors.begin(), run.summary.errors.end());
     if (!problems.empty() && !wasInterrupted())
         return fail("cannot time {}: {}", side, problems[0]);
-    StringMap<double> medians;
+    Medians medians;
     for (const Benchmark& benchmark : run.summary.benchmarks)
-        medians[benchmark.title()] = benchmark.shape.median.value;
+        medians[benchmark.path()] = benchmark.shape.median.value;
     return medians;
 }
 
-Result<> compareFile(Workspace& current, Workspace& other, const Options& options, std::span<Benchmark> benchmarks)
+Result<> compareFile(
+    Workspace& current,
+    Workspace& other,
+    const Options& options,
+    const Counterparts& counterparts,
+    std::span<Benchmark> benchmarks
+)
 {
-    Plan ours = planFor(current, benchmarks[0].file);
-    Plan theirs = planFor(other, benchmarks[0].file);
+    std::set<std::string> theirFiles;
+    for (const Benchmark& benchmark : benchmarks)
+        if (auto counterpart = counterparts.find(benchmark.path()); counterpart != counterparts.end())
+            theirFiles.insert(counterpart->second[0]);
+    Plan ours = planFor(current, {benchmarks[0].file});
+    Plan theirs = planFor(other, theirFiles);
     if (theirs.suites.empty())
         return {};
 
-    StringMap<std::vector<double>> ratios;
+    std::map<BenchmarkPath, std::vector<double>> ratios;
     double deadline = monotonicSeconds() + (kSecondsPerBenchmark * static_cast<double>(benchmarks.size()));
     for (size_t round = 0; (round < kFewestRounds || monotonicSeconds() < deadline) && !wasInterrupted(); ++round)
     {
         // They take turns to go first, so that a drift favours neither.
-        StringMap<double> now;
-        StringMap<double> before;
+        Medians now;
+        Medians before;
         for (bool isOurs : {round % 2 == 0, round % 2 != 0})
         {
             MOHS_TRY(
@@ -89,28 +98,51 @@ Result<> compareFile(Workspace& current, Workspace& other, const Options& option
                        : timeRound(other, theirs, options, *options.compare)
             );
         }
-        for (const auto& [title, median] : now)
-            if (before.contains(title))
-                ratios[title].push_back(timeRatio(median, before[title]));
+        for (const auto& [path, median] : now)
+            if (counterparts.contains(path) && before.contains(counterparts.at(path)))
+                ratios[path].push_back(timeRatio(median, before[counterparts.at(path)]));
     }
 
     for (Benchmark& benchmark : benchmarks)
-        if (auto paired = ratios.find(benchmark.title()); paired != ratios.end())
+        if (auto paired = ratios.find(benchmark.path()); paired != ratios.end())
             benchmark.change = estimateMedian(paired->second);
     return {};
 }
 
 } // namespace
 
+Result<std::vector<BenchmarkPath>> findBenchmarks(const Workspace& current, Workspace& other, const Options& options)
+{
+    std::set<std::string> planned = current.plan.paths();
+    std::vector<BenchmarkPath> found;
+    for (const std::string& file : other.plan.paths())
+    {
+        bool isGone = !current.project->tree.isFile(current.project->absolute(file));
+        if (!isGone && !planned.contains(file))
+            continue;
+        Result<Medians> medians = timeRound(other, planFor(other, {file}), options, *options.compare);
+        // Deleting a broken file must be possible.
+        if (!medians && !isGone)
+            return tl::unexpected(medians.error());
+        for (const auto& [path, median] : medians.value_or(Medians()))
+            found.push_back(path);
+    }
+    return found;
+}
+
 Result<> compareInTurns(
-    Workspace& current, Workspace& other, const Options& options, std::vector<Benchmark>& benchmarks
+    Workspace& current,
+    Workspace& other,
+    const Options& options,
+    const Counterparts& counterparts,
+    std::vector<Benchmark>& benchmarks
 )
 {
     for (auto first = benchmarks.begin(); first != benchmarks.end();)
     {
         auto last =
             std::find_if(first, benchmarks.end(), [&](const Benchmark& next) { return next.file != first->file; });
-        MOHS_CHECK(compareFile(current, other, options, {first, last}));
+        MOHS_CHECK(compareFile(current, other, options, counterparts, {first, last}));
         first = last;
     }
     return {};

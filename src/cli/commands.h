@@ -19,7 +19,7 @@ int initCommand(const Options& options, const std::string& folder);
 int reportRun(
     const Options& options,
     const std::string& folder,
-    const Project* project,
+    Project* project,
     double startedAt,
     const std::function<Result<>(Run&)>& work,
     Reporters extra = {}

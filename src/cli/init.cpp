@@ -13,6 +13,13 @@ namespace
 
 constexpr std::string_view kAlias = R"("mohs": "./.mohs/api")";
 
+/// A declared suite would hide the specs that are later put elsewhere, and those that a `jest.config` picks.
+constexpr std::string_view kSuitesHint =
+    R"(# Every *.spec.luau and *.test.luau runs. Once you declare suites, only what they include does:
+# [suites.unit]
+# include = ["src/**/*.spec.luau"]
+)";
+
 constexpr std::string_view kFirstSpec = R"(local T = require("@mohs")
 local describe, it, expect = T.describe, T.it, T.expect
 
@@ -33,17 +40,13 @@ public:
 
     Result<std::string> write()
     {
-        MOHS_TRY(files, discoverFiles(project.tree, project.root));
-        bool hasSpecs =
-            std::ranges::any_of(files, [&](const std::string& file) { return matchesAny(specGlobs, file); });
+        MOHS_TRY(Discovery found, discoverFiles(project.tree, project.root));
+        bool hasSpecs = std::ranges::any_of(
+            found.files, [&](const std::string& file) { return matchesSpec(specGlobs, file) || isJestConfig(file); }
+        );
         bool hasSrc = project.tree.kindOf(project.absolute("src")) == FileKind::Folder;
-        bool allInSrc =
-            hasSrc &&
-            std::ranges::none_of(
-                files, [&](const std::string& file) { return matchesAny(specGlobs, file) && !file.starts_with("src/"); }
-            );
 
-        MOHS_CHECK(writeConfig(hasSrc, allInSrc));
+        MOHS_CHECK(writeConfig(hasSrc));
         if (!hasSpecs)
             MOHS_CHECK(writeFirstSpec(hasSrc));
         MOHS_CHECK(writeTypes());
@@ -61,7 +64,7 @@ private:
         return {};
     }
 
-    Result<> writeConfig(bool hasSrc, bool allInSrc)
+    Result<> writeConfig(bool hasSrc)
     {
         if (!project.configFile.empty())
         {
@@ -70,10 +73,9 @@ private:
         }
 
         std::string config = project.layout == Layout::Hexagon ? "layout = \"hexagon\"\n\n" : "";
-        // roblox-ts compiles src/ into another folder, where the specs then are.
+        config += kSuitesHint;
+        // roblox-ts compiles src/ into another folder, where the modules then are.
         bool isCompiled = project.tree.isFile(project.absolute("tsconfig.json"));
-        config +=
-            format("[suites.unit]\ninclude = [\"{}{}\"]\n", allInSrc && !isCompiled ? "src/" : "", kDefaultSpecGlob);
         if (hasSrc && !isCompiled)
             config += "\n[coverage]\ninclude = [\"src/**\"]\n";
         return create("mohs.toml", config);
@@ -122,7 +124,6 @@ private:
 
     Project& project;
     std::vector<Glob> specGlobs = knownGlobs({kDefaultSpecGlob, "**/*.spec.ts"});
-    Strings files;
     std::string report;
 };
 

@@ -43,10 +43,6 @@ Result<> merge(const Options& options, const std::string& folder, const Project&
 
 int mergeCommand(const Options& options, const std::string& folder, double startedAt)
 {
-    for (const std::string& name : options.arguments)
-        if (options.output && path::resolve(folder, name) == path::resolve(folder, *options.output))
-            return refuse({format("{} is both an input and the output; write the merged report elsewhere", name)});
-
     Result<std::unique_ptr<Project>> project = Project::open(folder, options.config);
     auto work = [&](Run& run)
     { return project ? merge(options, folder, **project, run) : tl::unexpected(project.error()); };

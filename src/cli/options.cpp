@@ -77,7 +77,27 @@ public:
             parser.app.add_flag_callback(names, [&target] { target = true; }, help)->group(group);
     }
 
-    /// `read` returns what is wrong with the value, as a phrase that follows the flag's name.
+    /// `read` takes the value of each time that the flag is given. It returns what is wrong with them, as a phrase that
+    /// follows the flag's name.
+    void values(
+        const std::string& names,
+        const std::string& kind,
+        const std::string& help,
+        std::function<Result<>(const Strings&)> read
+    )
+    {
+        if (!parser.mayNeed(names))
+            return;
+        CLI::callback_t callback = [names, read = std::move(read)](const CLI::results_t& words)
+        {
+            if (Result<> accepted = read(words); !accepted)
+                throw CLI::ValidationError(format("{} {}", names.substr(names.find("--")), accepted.error().message));
+            return true;
+        };
+        parser.app.add_option(names, callback, help)->type_name(kind)->group(group)->take_all();
+    }
+
+    /// A flag that takes one value. A second one is refused, since dropping either could turn a check off.
     void value(
         const std::string& names,
         const std::string& kind,
@@ -85,22 +105,36 @@ public:
         std::function<Result<>(const std::string&)> read
     )
     {
-        if (!parser.mayNeed(names))
-            return;
-        CLI::callback_t callback = [names, read = std::move(read)](const CLI::results_t& values)
+        auto readOne = [read = std::move(read)](const Strings& words) -> Result<>
         {
-            if (Result<> accepted = read(values.back()); !accepted)
-                throw CLI::ValidationError(format("{} {}", names.substr(names.find("--")), accepted.error().message));
-            return true;
+            for (const std::string& word : words)
+                if (word != words[0])
+                    return fail(R"(is given twice, as "{}" and "{}"; give one of them)", words[0], word);
+            return read(words[0]);
         };
-        parser.app.add_option(names, callback, help)->type_name(kind)->group(group)->take_last();
+        values(names, kind, help, readOne);
     }
 
     void text(
         const std::string& names, const std::string& kind, std::optional<std::string>& target, const std::string& help
     )
     {
-        value(names, kind, help, [&target](const std::string& word) { return target = word, Result<>(); });
+        auto read = [&target](const std::string& word) -> Result<>
+        {
+            target = word;
+            return {};
+        };
+        value(names, kind, help, read);
+    }
+
+    void texts(const std::string& names, const std::string& kind, Strings& target, const std::string& help)
+    {
+        auto read = [&target](const Strings& words) -> Result<>
+        {
+            appendNew(target, words);
+            return {};
+        };
+        values(names, kind, help, read);
     }
 
     void count(const std::string& names, std::optional<unsigned>& target, unsigned max, const std::string& help)
@@ -166,6 +200,7 @@ Result<double> parseDuration(const std::string& word)
 /// Flags that only set something else, or nothing.
 struct Shorthands
 {
+    std::optional<ReporterKind> reporter;
     bool json = false;
     bool version = false;
     bool yes = false;
@@ -175,7 +210,7 @@ struct Shorthands
 void declareFlags(Parser& parser, Options& options, Shorthands& shorthands)
 {
     Flags select(parser, "Selecting");
-    select.text("-t,--filter", "TEXT", options.filter, "Only tests whose full name holds TEXT");
+    select.texts("-t,--filter", "TEXT", options.filters, "Only tests whose full name holds TEXT; may be repeated");
     select.text(
         "--changed", "REF", options.changed, "Only specs that the changes since the merge base with REF could break"
     );
@@ -215,7 +250,7 @@ void declareFlags(Parser& parser, Options& options, Shorthands& shorthands)
     run.toggle("--allow-stray-errors", options.allowStrayErrors, "Make an error on a spawned thread a warning");
 
     Flags report(parser, "Reporting");
-    report.choice<ReporterKind>("--reporter", options.reporter, "The report's format");
+    report.choice<ReporterKind>("--reporter", shorthands.reporter, "The report's format");
     report.toggle("--json", shorthands.json, "Short for --reporter json");
     report.text("-o,--output", "FILE", options.output, "Write the report to FILE, and a readable one to stderr");
     report.toggle("-v,--verbose", options.verbose, "Show every test and its output");
@@ -351,8 +386,9 @@ Result<Options> parseWith(const Strings& reversed, bool declaresAll)
         return Options{.command = Command::Print, .text = "mohs " MOHS_VERSION "\n"};
     if (shorthands.completions)
         return Options{.command = Command::Print, .text = completionsFor(*shorthands.completions, app)};
-    if (shorthands.json)
-        options.reporter = ReporterKind::Json;
+    options.reporter = shorthands.reporter.value_or(shorthands.json ? ReporterKind::Json : ReporterKind::Pretty);
+    if (shorthands.json && options.reporter != ReporterKind::Json)
+        return fail("--json and --reporter ask for different reports; give one of them");
     MOHS_CHECK(checkCombination(options));
     return options;
 }

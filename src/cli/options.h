@@ -43,7 +43,8 @@ struct Options
     Strings arguments;
 
     std::optional<std::string> config;
-    std::optional<std::string> filter;
+    /// A test runs if its name holds any of them.
+    Strings filters;
     std::optional<BackendKind> backend;
     std::optional<Isolation> isolation;
     std::optional<unsigned> workers;

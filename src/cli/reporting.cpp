@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/output_files.h"
 #include "platform/path.h"
 #include "report/bench_reports.h"
 #include "report/coverage_reports.h"
@@ -70,6 +71,24 @@ Result<Documents> documentsFor(const Options& options, const std::string& folder
     return documents;
 }
 
+/// A stream gets the report as it grows. A file gets it at the end, so that it never holds half of one.
+Result<> addReporterTo(
+    const std::string& file, const Options& options, const ReportSettings& settings, Reporters& reporters
+)
+{
+    if (isStream(file))
+    {
+        MOHS_TRY(Output output, Output::toStream(file));
+        reporters.push_back(makeChosenReporter(options, std::move(output), settings));
+        return {};
+    }
+    MOHS_CHECK(makeFolders(std::string(path::parent(file))));
+    auto text = std::make_shared<std::string>();
+    reporters.push_back(makeChosenReporter(options, Output::toString(text), settings));
+    reporters.push_back(makeFileReporter(file, [text](const Summary& /*summary*/) { return std::move(*text); }));
+    return {};
+}
+
 Result<> addReporters(const Options& options, const std::string& folder, const Project* project, Reporters& reporters)
 {
     ReportSettings settings{project ? project->root : folder, !options.noColor, options.verbose};
@@ -91,12 +110,13 @@ Result<> addReporters(const Options& options, const std::string& folder, const P
         settings.coverageFile = path::relative(*coverageFile, folder);
 
     // A tracefile takes stdout for itself.
-    Result<Output> output = writesCoverage && !coverageFile ? Output::standardError() : Output::standardOutput();
-    if (options.output)
-        output = Output::toFile(path::resolve(folder, *options.output));
-    if (!output)
-        return fail("cannot write {}: {}", options.output.value_or(""), output.error().message);
-    reporters.push_back(makeChosenReporter(options, std::move(*output), settings));
+    Output output = writesCoverage && !coverageFile ? Output::standardError() : Output::standardOutput();
+    if (!options.output)
+        reporters.push_back(makeChosenReporter(options, std::move(output), settings));
+    else if (
+        Result<> added = addReporterTo(path::resolve(folder, *options.output), options, settings, reporters); !added
+    )
+        return fail("cannot write {}: {}", *options.output, added.error().message);
 
     if (options.output && options.command != Command::List)
         reporters.push_back(makePrettyReporter(Output::standardError(), settings));
@@ -109,12 +129,14 @@ Result<> addReporters(const Options& options, const std::string& folder, const P
 int reportRun(
     const Options& options,
     const std::string& folder,
-    const Project* project,
+    Project* project,
     double startedAt,
     const std::function<Result<>(Run&)>& work,
     Reporters extra
 )
 {
+    if (Result<> safe = checkOutputFiles(options, folder, project); !safe)
+        return refuse(safe.error());
     if (Result<> added = addReporters(options, folder, project, extra); !added)
         return refuse(added.error());
 

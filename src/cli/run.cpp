@@ -14,14 +14,16 @@ Result<> runSelection(Workspace& workspace, const Options& options, Run& run)
     ChangeSet changes;
     if (options.changed)
     {
-        MOHS_TRY(Strings paths, changedSince(*workspace.project, *options.changed, changes));
-        if (std::ranges::none_of(
-                paths, [&](const std::string& path) { return affectsEverything(*workspace.project, path); }
-            ))
+        const Project& project = *workspace.project;
+        MOHS_TRY(Strings paths, changedSince(project, workspace.inventory, *options.changed, changes));
+        bool keepsAll =
+            std::ranges::any_of(paths, [&](const std::string& path) { return affectsEverything(project, path); }) ||
+            affectsPlan(workspace.plan, workspace.modules, workspace.graph, changes);
+        if (!keepsAll)
             keepAffected(workspace.plan, workspace.modules, workspace.graph, changes);
     }
-    // Only a comparison of revisions needs the plan afterwards.
-    Plan plan = options.compare ? workspace.plan : std::move(workspace.plan);
+    // Only benchmarks need the plan afterwards.
+    Plan plan = options.command == Command::Bench ? workspace.plan : std::move(workspace.plan);
     return workspace.execute(std::move(plan), options, options.changed ? &changes : nullptr, run);
 }
 

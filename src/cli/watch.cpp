@@ -1,14 +1,14 @@
 #include "cli/commands.h"
 
+#include "cli/output_files.h"
+#include "cli/watch_changes.h"
 #include "cli/watch_keys.h"
-#include "cli/workspace.h"
 #include "plan/changes.h"
-#include "platform/hash.h"
 #include "platform/output.h"
 #include "platform/stored_paths.h"
 #include "platform/system.h"
 #include "platform/watcher.h"
-#include "project/discovery.h"
+#include "project/stored_files.h"
 
 namespace mohs
 {
@@ -22,20 +22,15 @@ using SuiteFile = std::pair<std::string, std::string>;
 struct History
 {
     std::set<SuiteFile> failing;
-    /// The hashes of files as a pass wrote them, so that their events start no other.
-    StringMap<uint64_t> written;
+    OwnWrites ownWrites;
 };
-
-uint64_t hashOfFile(const std::string& path)
-{
-    return stableHash(readFile(path).value_or(""));
-}
 
 class HistoryReporter final : public Reporter
 {
 public:
-    HistoryReporter(History& history, bool runsWholeFiles)
+    HistoryReporter(History& history, const Project& project, bool runsWholeFiles)
         : history(history)
+        , project(project)
         , runsWholeFiles(runsWholeFiles)
     {
     }
@@ -46,17 +41,26 @@ public:
             history.failing.emplace(suite.name, file.path);
         else if (runsWholeFiles && file.repetition <= 1)
             history.failing.erase({suite.name, file.path});
+
+        // A search that fails saves a replay.
+        if (std::ranges::any_of(
+                file.tests, [](const TestResult& test) { return test.search && !test.failures.empty(); }
+            ))
+            for (const std::string& stored : listStoredFiles(project, path::parent(file.source)))
+                if (specOfReplayFile(stored) == file.source)
+                    history.ownWrites.note(project.absolute(stored));
     }
 
     Result<> runFinished(const Summary& summary) override
     {
         for (const std::string& path : summary.writtenFiles)
-            history.written[path] = hashOfFile(path);
+            history.ownWrites.note(path);
         return {};
     }
 
 private:
     History& history;
+    const Project& project;
     bool runsWholeFiles;
 };
 
@@ -65,9 +69,10 @@ class Watch
 public:
     Watch(const Options& options, std::string folder)
         : options(options)
-        , startingFilter(options.filter)
+        , startingFilters(options.filters)
         , folder(std::move(folder))
     {
+        history.ownWrites.reports = outputFilesOf(options, this->folder);
     }
 
     int run()
@@ -75,6 +80,8 @@ public:
         Result<> opened = reload();
         if (!workspace)
             return refuse(opened.error());
+        if (Result<> safe = checkOutputFiles(options, folder, workspace->project.get()); !safe)
+            return refuse(safe.error());
         if (planned && workspace->plan.suites.empty())
             return refuse({"every selected suite runs in an engine, which is too slow to watch"});
         runAll();
@@ -122,37 +129,11 @@ private:
         history.failing = std::move(stillPlanned);
     }
 
-    [[nodiscard]] bool isOwnWrite(const std::string& path) const
-    {
-        auto written = history.written.find(path);
-        return written != history.written.end() && written->second == hashOfFile(path);
-    }
-
     void onChanges(const Watcher::Activity& activity)
     {
         Project& project = *workspace->project;
-        ChangeSet changes;
-        Strings cameOrWent;
-        bool needsReload = activity.overflowed;
-        for (const std::string& path : activity.paths)
-        {
-            FileKind before = project.tree.kindOf(path);
-            FileKind now = inspectFile(path).kind;
-            bool isFolder = (before == FileKind::Folder || now == FileKind::Folder) && path::name(path) != ".git" &&
-                            path::name(path) != ".mohs" && path::name(path) != kReplayFolder;
-            bool isSnapshot = specOfSnapshotFile(path).has_value();
-            needsReload |= affectsEverything(project, path);
-            // Editors' scratch files, and the reports that a pass writes, end here.
-            bool isSource = isLuauFile(path) || path.ends_with(".ts") ||
-                            (isModuleFile(path) && (workspace->modules.has(path) || (project.place && before != now)));
-            if (!isFolder && !isSnapshot && !isSource)
-                continue;
-
-            if (before != now || isFolder)
-                cameOrWent.push_back(path);
-            if (path::name(path) != "__snapshots__" ? !isSnapshot || !isOwnWrite(path) : now == FileKind::Missing)
-                addChange(changes, path::name(path) == "__snapshots__" ? std::string(path::parent(path)) : path);
-        }
+        auto [changes, cameOrWent, needsReload] = readWatchChanges(activity.paths, *workspace, history.ownWrites);
+        needsReload |= activity.overflowed;
 
         double startedAt = monotonicSeconds();
         Result<> reloaded = needsReload ? reload() : Result<>();
@@ -171,17 +152,26 @@ private:
         workspace->graph.forget(changes);
         for (const std::string& path : cameOrWent)
             project.tree.forget(path);
-        bool hadPlan = planned.has_value();
         if (!cameOrWent.empty())
+            project.aliases.forget();
+        // Any edit may mend what kept the last plan from being made.
+        bool hadPlan = planned.has_value();
+        if (!cameOrWent.empty() || (!hadPlan && !changes.empty()))
             replan();
         if (changes.empty())
             return;
 
+        bool isPlanAffected = affectsPlan(workspace->plan, workspace->modules, workspace->graph, changes);
+        if (isPlanAffected && hadPlan && cameOrWent.empty())
+            replan();
+        if (!planned || !hadPlan || isPlanAffected)
+        {
+            runAll();
+            return;
+        }
         Plan plan = workspace->plan;
         keepAffected(plan, workspace->modules, workspace->graph, changes);
-        if (!planned || !hadPlan)
-            runAll();
-        else if (plan.fileCount() > 0)
+        if (plan.fileCount() > 0)
             runPass(std::move(plan), options, &changes, startedAt);
     }
 
@@ -190,7 +180,7 @@ private:
     {
         using enum WatchKeys::Action;
         if (action == Filter)
-            options.filter = keys.filter().empty() ? std::nullopt : std::optional(keys.filter());
+            options.filters = keys.filter().empty() ? Strings() : Strings{keys.filter()};
         if (action == RunAll || action == Filter)
             runAll();
         else if (action == RunFailed || action == UpdateSnapshots)
@@ -226,7 +216,9 @@ private:
     {
         show(screen.isTerminal() && options.reporter == ReporterKind::Pretty ? "\x1B[2J\x1B[H" : "");
         Reporters extra;
-        extra.push_back(std::make_unique<HistoryReporter>(history, options.filter == startingFilter));
+        extra.push_back(
+            std::make_unique<HistoryReporter>(history, *workspace->project, options.filters == startingFilters)
+        );
         auto work = [&](Run& run) -> Result<>
         {
             run.summary.warnings = workspace->project->config.warnings;
@@ -237,8 +229,10 @@ private:
                 run.summary.localNotes.push_back(
                     format("Still failing from an earlier pass: {}.", counted(others, "file"))
                 );
-            if (options.filter)
-                run.summary.localNotes.push_back(format("Only tests with \"{}\" in their name ran.", *options.filter));
+            if (!options.filters.empty())
+                run.summary.localNotes.push_back(
+                    format("Only tests with \"{}\" in their name ran.", join(options.filters, "\" or \""))
+                );
             return ran;
         };
         lastExitCode = reportRun(passOptions, folder, workspace->project.get(), startedAt, work, std::move(extra));
@@ -261,7 +255,7 @@ private:
     }
 
     Options options;
-    std::optional<std::string> startingFilter;
+    Strings startingFilters;
     std::string folder;
     Output screen = Output::standardError();
     Watcher watcher;

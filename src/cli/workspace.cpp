@@ -1,13 +1,13 @@
 #include "cli/workspace.h"
 
+#include "cli/sharding.h"
+#include "cli/stored_checks.h"
 #include "plan/coverage_scope.h"
-#include "platform/hash.h"
-#include "platform/stored_paths.h"
 #include "platform/system.h"
-#include "project/discovery.h"
-#include "results/report_reader.h"
+#include "project/stored_files.h"
 
 #include <random>
+#include <utility>
 
 namespace mohs
 {
@@ -44,16 +44,38 @@ void leaveOutEngineSuites(Plan& plan, Summary& summary)
     plan.dropEngineSuites();
 }
 
-Result<Timings> readTimings(const std::string& folder, const std::optional<std::string>& name)
+/// Which of several `-t` have picked a test. With one, an empty run says as much.
+class FilterUse
 {
-    if (!name)
-        return Timings();
-    Result<std::string> text = readTextFile(path::resolve(folder, *name));
-    if (!text)
-        return fail("cannot read {}: {}", *name, text.error().message);
-    MOHS_TRY(StoredReport report, readReport(*text, *name));
-    return std::move(report.timings);
-}
+public:
+    explicit FilterUse(const Strings& filters)
+        : filters(filters)
+        , isUsed(filters.size() > 1 ? filters.size() : 0)
+    {
+    }
+
+    /// Safe from any thread.
+    void note(const FileResult& file)
+    {
+        for (size_t i = 0; i < isUsed.size(); ++i)
+        {
+            auto isPicked = [&](const TestResult& test) { return contains(file.fullName(test, " "), filters[i]); };
+            if (!isUsed[i] && std::ranges::any_of(file.tests, isPicked))
+                isUsed[i] = true;
+        }
+    }
+
+    void warnOfUnused(Summary& summary) const
+    {
+        for (size_t i = 0; i < isUsed.size(); ++i)
+            if (!isUsed[i])
+                summary.warnings.push_back(format("no test has \"{}\" in its name", filters[i]));
+    }
+
+private:
+    const Strings& filters;
+    std::vector<std::atomic<bool>> isUsed;
+};
 
 } // namespace
 
@@ -69,6 +91,7 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
           .cloud = options.cloud,
           .benchmarks = options.command == Command::Bench,
       }
+    , movesStoredFiles(options.command != Command::List)
     , measuresCoverage(options.command == Command::Run && (options.wantsCoverage() || project->config.coverage.min))
     , workers(workersFor(options, project->config))
 {
@@ -86,7 +109,7 @@ RunSettings Workspace::settingsFor(const Options& options) const
 {
     const Config& config = project->config;
     RunSettings settings{
-        .filter = options.filter,
+        .filters = options.filters,
         .timeoutMs = options.timeoutMs ? *options.timeoutMs : config.timeoutMs,
         .workers = workersFor(options, config),
         .memoryMb = config.memoryMb,
@@ -111,39 +134,59 @@ RunSettings Workspace::settingsFor(const Options& options) const
     return settings;
 }
 
-Result<Inventory> Workspace::takeInventory()
+Result<> Workspace::takeInventory()
 {
-    Inventory inventory;
-    MOHS_TRY(inventory.files, discoverFiles(project->tree, project->root));
-    MOHS_TRY(inventory.typeScript, TypeScriptBuild::find(*project, inventory.files));
-    if (inventory.typeScript)
-        inventory.files = inventory.typeScript->withOutputs(inventory.files);
-    if (measuresCoverage)
-        modules.measured = measurableFiles(project->config, inventory.files);
+    MOHS_TRY(inventory, Inventory::take(*project));
+    if (!inventory.typeScript || !movesStoredFiles)
+        return {};
+    MOHS_TRY(bool hasMoved, moveStoredFilesToSources(*project, *inventory.typeScript, moveNotes, warnings));
+    if (hasMoved)
+    {
+        MOHS_TRY(inventory, Inventory::take(*project));
+    }
+    return {};
+}
 
+void Workspace::chooseMeasuredFiles()
+{
+    const std::vector<Glob>& include = project->config.coverage.include;
+    Strings files = inventory.filesFor(include);
+    modules.measured = measurableFiles(project->config, files);
+    for (const Glob& glob : include)
+        if (std::ranges::none_of(
+                files, [&](const std::string& file) { return isLuauFile(file) && glob.matches(file); }
+            ))
+            warnings.push_back(format("the glob {} of coverage.include matches no module", glob.pattern()));
+}
+
+Result<> Workspace::mapPlace()
+{
     PlaceConfig place = selection.place;
     place.inherit(project->config.place);
     for (const SuiteConfig& suite : project->config.suites)
         place.inherit(suite.place);
-    if (project->globals == Globals::Roblox || !place.rojo.empty())
-    {
-        std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob, kBenchGlob});
-        for (const SuiteConfig& suite : project->config.suites)
-            globs.insert(globs.end(), suite.include.begin(), suite.include.end());
-        Strings specs = inventory.files;
-        std::erase_if(specs, [&](const std::string& file) { return !matchesAny(globs, file); });
-        MOHS_CHECK(project->mapPlace(place.rojo.empty() ? "" : project->absolute(place.rojo), specs));
-    }
+    if (project->globals != Globals::Roblox && place.rojo.empty())
+        return {};
 
-    warnings = project->config.warnings;
-    for (const std::string& file : inventory.files)
+    std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob, kBenchGlob});
+    for (const SuiteConfig& suite : project->config.suites)
+        globs.insert(globs.end(), suite.include.begin(), suite.include.end());
+    Strings specs = inventory.filesFor(globs);
+    std::erase_if(specs, [&](const std::string& file) { return !matchesSpec(globs, file); });
+    return project->mapPlace(place.rojo.empty() ? "" : project->absolute(place.rojo), specs);
+}
+
+Result<> Workspace::readJestConfigs()
+{
+    Strings files;
+    std::ranges::copy_if(inventory.files, std::back_inserter(files), isJestConfig);
+    MOHS_TRY(std::vector<Json> settings, evaluateNatively(modules, files));
+    for (size_t i = 0; i < files.size(); ++i)
     {
-        if (!isJestConfig(file))
-            continue;
-        MOHS_TRY(Json settings, evaluateNatively(modules, file));
-        MOHS_TRY(inventory.jestConfigs.emplace_back(), JestConfig::make(*project, file, settings, warnings));
+        MOHS_TRY(JestConfig config, JestConfig::make(*project, files[i], settings[i], warnings));
+        inventory.jestConfigs.add(std::move(config));
     }
-    return inventory;
+    return {};
 }
 
 Result<> Workspace::makePlan()
@@ -155,41 +198,15 @@ Result<> Workspace::makePlan()
     MOHS_TRY(selection.place, choosePlace(project->config, placeEnvironment, placeName));
     if (!rojoProject.empty())
         selection.place.rojo = rojoProject;
-    MOHS_TRY(Inventory inventory, takeInventory());
 
-    snapshotSpecs.clear();
-    orphanedSpecs.clear();
-    for (const std::string& file : inventory.files)
-    {
-        std::optional<std::string> spec = file.ends_with(".snap") ? specOfSnapshotFile(file) : std::nullopt;
-        if (spec && inspectFile(project->absolute(*spec)).kind == FileKind::Missing)
-            orphanedSpecs.push_back(*spec);
-        else if (spec)
-            snapshotSpecs.insert(*spec);
-    }
-
+    warnings = project->config.warnings;
+    MOHS_CHECK(takeInventory());
+    if (measuresCoverage)
+        chooseMeasuredFiles();
+    MOHS_CHECK(mapPlace());
+    MOHS_CHECK(readJestConfigs());
     MOHS_TRY(plan, mohs::makePlan(*project, inventory, selection));
     return {};
-}
-
-Result<std::optional<ShardInfo>> Workspace::takeShard(Plan& part, const Options& options) const
-{
-    if (!options.shard)
-        return std::nullopt;
-    MOHS_TRY(Timings timings, readTimings(selection.folder, options.timings));
-    // A search that this misses still runs, with all its seeds in the shard that has its file.
-    auto maySearch = [&](const std::string& path)
-    {
-        std::string source = readFile(project->absolute(path)).value_or("");
-        return contains(source, "@mohs/sim") && (contains(source, "explore") || contains(source, "property"));
-    };
-    std::string flags = options.filter.value_or("");
-    if (options.seeds || (options.seed && !options.shuffle))
-        flags += format("\n{} {}", options.seeds.value_or(0), options.shuffle ? 0 : options.seed.value_or(0));
-    uint64_t fingerprint = stableHash(flags, keepShard(part, *options.shard, timings, maySearch));
-    return ShardInfo{
-        options.shard->index, options.shard->count, format("{:016x}", fingerprint), options.changed.has_value()
-    };
 }
 
 void Workspace::finishCoverage(const ChangeSet* changes, Run& run)
@@ -209,7 +226,9 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
 {
     Summary& summary = run.summary;
     summary.notes = part.notes;
+    summary.localNotes = std::exchange(moveNotes, {});
     summary.warnings = warnings;
+    summary.warnings.insert(summary.warnings.end(), part.warnings.begin(), part.warnings.end());
     RunSettings settings = settingsFor(options);
     if (options.runner)
         summary.notes.emplace_back("--runner is not needed: the runner travels with each task.");
@@ -222,7 +241,11 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
         leaveOutEngineSuites(part, summary);
     else if (options.allowFocused)
         MOHS_CHECK(checkFocusIsGlobal(part));
-    MOHS_TRY(std::optional<ShardInfo> shard, takeShard(part, options));
+    std::optional<ShardRun> shard;
+    if (options.shard)
+    {
+        MOHS_TRY(shard, ShardRun::take(part, *this, options, selection.folder));
+    }
     MOHS_CHECK(arrangeFiles(part, options.repeat.value_or(1), settings.shuffleSeed));
     if (settings.shuffleSeed)
         summary.notes.push_back(format("Shuffled; --shuffle --seed {} repeats this order.", *settings.shuffleSeed));
@@ -230,16 +253,28 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
         summary.coverage.emplace().min = options.min ? options.min : project->config.coverage.min;
 
     run.start(
-        {part.fileCount(), shard, shard.has_value()}, {settings.allowFocused || settings.listOnly, settings.bail}
+        {part.fileCount(), shard ? std::optional(shard->info) : std::nullopt, shard.has_value()},
+        {settings.allowFocused || settings.listOnly, settings.bail, selection.benchmarks}
     );
-    SnapshotStore snapshots(project->root, {options.update, selection.isContinuousIntegration}, snapshotSpecs);
-    runPlan(modules, part, settings, snapshots, run);
+    StoredChecks stored(*project, inventory, {options.update, selection.isContinuousIntegration});
+    FilterUse filterUse(options.filters);
+    auto judge = [&](FileResult& file, Extent extent)
+    {
+        stored.judge(file, extent);
+        filterUse.note(file);
+    };
+    runPlan(modules, part, settings, judge, run);
 
-    bool coversProject =
-        !selection.benchmarks && selection.arguments.empty() && !options.filter && (!shard || shard->index == 1);
-    snapshots.finish(
-        coversProject && !changes && !settings.listOnly && !run.isStopping() ? orphanedSpecs : Strings(), summary
-    );
+    bool ranToEnd = !settings.listOnly && !run.isStopping();
+    bool asksForAll = !selection.benchmarks && selection.arguments.empty() && options.filters.empty() &&
+                      (!shard || shard->info.index == 1);
+    stored.finish(asksForAll && !changes && ranToEnd, summary);
+    if (asksForAll)
+        stored.warnOfReplaysWithoutSpec(summary);
+    if (ranToEnd && !shard && !changes && summary.tests.total() > 0)
+        filterUse.warnOfUnused(summary);
+    if (shard)
+        summary.rewrittenByShard = shard->findRewritten(*project);
     if (measuresCoverage)
         finishCoverage(changes, run);
 
@@ -249,6 +284,9 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
         );
     if (settings.search.onlySeed)
         summary.notes.push_back(format("Only seed {} was tried.", *settings.search.onlySeed));
+    // A part of a run may hold only such tests. For shards, the merge judges the whole.
+    if (!shard && !changes && !settings.listOnly)
+        MOHS_CHECK(run.checkNotAllNeedEngine());
     if (summary.tests.total() > 0 || summary.exitCode() != 0 || wasInterrupted() ||
         (settings.listOnly && part.suites.empty()))
         return {};
@@ -259,8 +297,8 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
         );
         return {};
     }
-    if (options.filter)
-        return fail("no test has \"{}\" in its name; `mohs list` shows the names", *options.filter);
+    if (!options.filters.empty())
+        return fail("no test has \"{}\" in its name; `mohs list` shows the names", join(options.filters, "\" or \""));
     return fail("the selected files have no tests");
 }
 

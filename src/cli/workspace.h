@@ -25,11 +25,14 @@ public:
     const std::unique_ptr<Project> project;
     ModuleCache modules;
     RequireGraph graph;
+    Inventory inventory;
     Plan plan;
 
 private:
-    Result<Inventory> takeInventory();
-    Result<std::optional<ShardInfo>> takeShard(Plan& plan, const Options& options) const;
+    Result<> takeInventory();
+    Result<> mapPlace();
+    Result<> readJestConfigs();
+    void chooseMeasuredFiles();
     void finishCoverage(const ChangeSet* changes, Run& run);
 
     Selection selection;
@@ -37,11 +40,11 @@ private:
     std::optional<std::string> placeEnvironment;
     std::optional<std::string> placeName;
     Strings warnings;
+    /// What was moved, until a run has said so.
+    Strings moveNotes;
+    bool movesStoredFiles;
     bool measuresCoverage;
     unsigned workers;
-    /// Specs that have a snapshot file, and those of them that are gone.
-    std::set<std::string> snapshotSpecs;
-    Strings orphanedSpecs;
 };
 
 } // namespace mohs

@@ -16,26 +16,20 @@ namespace
 {
 
 constexpr double kLongestShrinkSeconds = 30;
-constexpr size_t kLongestSlug = 40;
 
 /// Options that choose among a file's tests. A seed's run must not depend on them, or on what they allocate.
-constexpr std::array<std::string_view, 9> kSelectingOptions = {
-    "filter", "lines", "bail", "listOnly", "focusElsewhere", "shuffleSeed", "bench", "seedShard", "searchesOnly"
+constexpr std::array<std::string_view, 10> kSelectingOptions = {
+    "filter",
+    "lines",
+    "bail",
+    "listOnly",
+    "focusElsewhere",
+    "shuffleSeed",
+    "bench",
+    "seedShard",
+    "searchesOnly",
+    "source"
 };
-
-/// A part of a file name that is the same on every system, and is this test's alone.
-std::string slugOf(const Subject& subject)
-{
-    std::string slug;
-    for (char letter : asciiLower(subject.fullName))
-        if (bool isPlain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
-            isPlain || !(slug.empty() || slug.ends_with('-')))
-            slug += isPlain ? letter : '-';
-    slug.resize(std::min(slug.size(), kLongestSlug));
-    return format(
-        "{}{}{:08x}", slug, slug.empty() || slug.ends_with('-') ? "" : "-", stableHash(subject.fullName) >> 32
-    );
-}
 
 std::string shellWord(std::string_view text)
 {
@@ -143,9 +137,14 @@ private:
         return format("mohs {} -t {}", shellWord(subject.path), shellWord(subject.fullName));
     }
 
+    [[nodiscard]] std::string replayStem() const
+    {
+        return replayStemOf(options["source"].optionalText().value_or(subject.path), slugOfTest(subject.fullName));
+    }
+
     bool replaysHold()
     {
-        std::string stem = project.absolute(replayStemOf(subject.path, slugOf(subject)));
+        std::string stem = project.absolute(replayStem());
         std::string folder(path::parent(stem));
         if (inspectFile(folder).kind == FileKind::Missing)
             return true;
@@ -257,20 +256,17 @@ private:
         std::string name;
         for (int number = 1; name.empty(); ++number)
         {
-            name = format(
-                "{}{}{}{}",
-                replayStemOf(subject.path, slugOf(subject)),
-                seed,
-                number > 1 ? format("-{}", number) : "",
-                kReplayEnding
-            );
+            name = format("{}{}{}{}", replayStem(), seed, number > 1 ? format("-{}", number) : "", kReplayEnding);
             Result<Replay> other = readTextFile(project.absolute(name)).and_then(Replay::parse);
             if (inspectFile(project.absolute(name)).kind != FileKind::Missing &&
                 !(other && other->choices == replay.choices))
                 name.clear();
         }
         if (Result<> written = writeFileAtomically(project.absolute(name), text); !written)
-            return recorder.warn(format("cannot save the replay {}: {}", name, written.error().message)), "";
+        {
+            recorder.warn(format("cannot save the replay {}: {}", name, written.error().message));
+            return "";
+        }
         return format("\nReplay:   {}", name);
     }
 
@@ -285,7 +281,7 @@ private:
         {
             cause.details += format("\n{}\n", timelineText(outcome.timeline));
             if (Result<std::string> page = project.statePath(
-                    format("timelines/{}-{:04x}.html", slugOf(subject), stableHash(subject.path) >> 48)
+                    format("timelines/{}-{:04x}.html", slugOfTest(subject.fullName), stableHash(subject.path) >> 48)
                 ))
             {
                 outcome.timeline.command = repeat;

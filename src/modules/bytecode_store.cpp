@@ -18,11 +18,15 @@ std::string serialize(const Compiled& compiled)
     const SourceFacts& facts = compiled.facts;
     std::string text;
     JsonWriter json(text);
-    json.beginArray().boolean(facts.mayChangeGlobals).boolean(facts.mayChangeLibraries).boolean(facts.computesRequests);
+    json.beginArray().boolean(facts.computesRequests).boolean(facts.computesMocks);
     json.integer(facts.computedRequestLine)
         .integer(facts.builtRequestLine)
         .strings(facts.requests)
         .strings(facts.possibleRequests);
+    json.beginArray();
+    for (const Statement& statement : compiled.statements)
+        json.integer(statement.line).integer(statement.functionLine).string(statement.functionName);
+    json.endArray();
     for (const InstanceRoute& route : facts.routes)
     {
         json.beginArray().boolean(route.startsAtGame);
@@ -41,13 +45,12 @@ Compiled parse(std::string_view text)
     constexpr size_t kFirstRoute = 7;
     fields.resize(std::max(fields.size(), kFirstRoute));
     SourceFacts facts{
-        .mayChangeGlobals = fields[0].isTrue(),
-        .mayChangeLibraries = fields[1].isTrue(),
-        .requests = fields[5].texts(),
-        .computesRequests = fields[2].isTrue(),
-        .possibleRequests = fields[6].texts(),
-        .computedRequestLine = fields[3].integer(),
-        .builtRequestLine = fields[4].integer(),
+        .requests = fields[4].texts(),
+        .computesRequests = fields[0].isTrue(),
+        .possibleRequests = fields[5].texts(),
+        .computesMocks = fields[1].isTrue(),
+        .computedRequestLine = fields[2].integer(),
+        .builtRequestLine = fields[3].integer(),
     };
     for (size_t i = kFirstRoute; i < fields.size(); ++i)
     {
@@ -56,7 +59,11 @@ Compiled parse(std::string_view text)
         for (size_t at = 1; at + 1 < parts.size(); at += 2)
             route.steps.push_back({static_cast<InstanceRoute::Step::Kind>(parts[at].integer()), parts[at + 1].text()});
     }
-    return {std::string(text.substr(end + 1)), std::move(facts)};
+    std::vector<Statement> statements;
+    const Json::Array& parts = fields[kFirstRoute - 1].items();
+    for (size_t at = 0; at + 2 < parts.size(); at += 3)
+        statements.push_back({parts[at].integer(), parts[at + 1].integer(), parts[at + 2].text()});
+    return {std::string(text.substr(end + 1)), std::move(facts), std::move(statements)};
 }
 
 } // namespace

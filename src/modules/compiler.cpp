@@ -1,5 +1,6 @@
 #include "modules/compiler.h"
 
+#include "modules/instrumenter.h"
 #include "modules/syntax.h"
 
 #include <Luau/BytecodeBuilder.h>
@@ -40,6 +41,7 @@ Result<Compiled> compileSource(std::string_view source, std::string_view name, c
     // `--!optimize 2` and `--!native` would inline calls, and leave the called function looking unused.
     if (settings.coverage)
         syntax.parsed.hotcomments.clear();
+    std::vector<Statement> statements = settings.coverage ? prepareForCounting(syntax) : std::vector<Statement>();
 
     Luau::BytecodeBuilder builder;
     Luau::CompileOptions options{
@@ -54,7 +56,7 @@ Result<Compiled> compileSource(std::string_view source, std::string_view name, c
     {
         return fail("{}:{}: {}", name, error.getLocation().begin.line + 1, error.what());
     }
-    return Compiled{builder.getBytecode(), gatherFacts(*syntax.parsed.root)};
+    return Compiled{builder.getBytecode(), gatherFacts(*syntax.parsed.root), std::move(statements)};
 }
 
 } // namespace mohs

@@ -55,10 +55,21 @@ struct CompileSettings
     bool coverage = false;
 };
 
+/// Something that coverage counts.
+struct Statement
+{
+    int line = 0;
+    /// Where the function that this statement opens is defined, or 0.
+    int functionLine = 0;
+    std::string functionName;
+};
+
 struct Compiled
 {
     std::string bytecode;
     SourceFacts facts;
+    /// Under coverage: all of them, also those that the bytecode lacks because a constant rules them out.
+    std::vector<Statement> statements;
 };
 
 /// A syntax error comes back as `name:line: message`.

@@ -51,6 +51,12 @@ public:
         return route;
     }
 
+    [[nodiscard]] bool isNeverAssigned(const AstLocal* local) const
+    {
+        auto value = values.find(local);
+        return value != values.end() && value->second != nullptr;
+    }
+
 private:
     static bool isRoot(const AstExpr* expression)
     {
@@ -97,6 +103,56 @@ private:
     bool replacesGlobals = false;
 };
 
+class TreeUseFinder : public AstVisitor
+{
+public:
+    explicit TreeUseFinder(const RouteTracer& tracer)
+        : tracer(tracer)
+    {
+    }
+
+    TreeUses uses;
+
+    bool visit(AstExpr* expression) override
+    {
+        std::optional<InstanceRoute> route = tracer.trace(expression);
+        if (const auto* global = expression->as<AstExprGlobal>(); !route && global && leadsToTree(global->name.value))
+            route = {.startsAtGame = true};
+        if (!route)
+            return true;
+        uses.inspected.push_back(std::move(*route));
+        return false;
+    }
+
+    /// A method is no child, so it is its owner that is inspected.
+    bool visit(AstExprIndexName* field) override { return field->op == ':' || visit(static_cast<AstExpr*>(field)); }
+
+    bool visit(AstExprCall* call) override
+    {
+        const auto* function = call->func->as<AstExprGlobal>();
+        if (function && function->name == "require" && call->args.size == 1 && tracer.trace(call->args.data[0]))
+            return false;
+        return visit(static_cast<AstExpr*>(call));
+    }
+
+    bool visit(AstStatLocal* statement) override
+    {
+        for (size_t i = 0; i < statement->values.size; ++i)
+        {
+            AstExpr* value = statement->values.data[i];
+            bool isKept = i < statement->vars.size && tracer.isNeverAssigned(statement->vars.data[i]);
+            if (std::optional<InstanceRoute> route = isKept ? tracer.trace(value) : std::nullopt)
+                uses.kept.push_back(std::move(*route));
+            else
+                value->visit(this);
+        }
+        return false;
+    }
+
+private:
+    const RouteTracer& tracer;
+};
+
 } // namespace
 
 const Instance* InstanceRoute::follow(const Place& place, const Instance* script) const
@@ -126,6 +182,21 @@ std::vector<std::optional<InstanceRoute>> traceRoutes(AstStatBlock& root, const 
     for (const AstExpr* expression : expressions)
         routes.push_back(tracer.trace(expression));
     return routes;
+}
+
+TreeUses findTreeUses(AstStatBlock& root)
+{
+    RouteTracer tracer;
+    root.visit(&tracer);
+    TreeUseFinder finder(tracer);
+    root.visit(&finder);
+    return std::move(finder.uses);
+}
+
+bool leadsToTree(std::string_view global)
+{
+    return global == "script" || global == "game" || global == "workspace" || global == "Game" ||
+           global == "Workspace" || global == "getfenv";
 }
 
 bool namesJestGlobals(std::string_view path)

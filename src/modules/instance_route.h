@@ -40,6 +40,20 @@ std::vector<std::optional<InstanceRoute>> traceRoutes(
     Luau::AstStatBlock& root, const std::vector<Luau::AstExpr*>& expressions
 );
 
+/// What a module does with the tree, other than requiring from it.
+struct TreeUses
+{
+    /// Instances that it only keeps in a local, so that it needs no more than that they exist.
+    std::vector<InstanceRoute> kept;
+    /// Instances that it looks into or hands on. An empty route from `game` stands for any.
+    std::vector<InstanceRoute> inspected;
+};
+
+TreeUses findTreeUses(Luau::AstStatBlock& root);
+
+/// Whether it is a global from which a script can reach the tree.
+bool leadsToTree(std::string_view global);
+
 constexpr std::string_view kJestGlobals = "@mohs/jest/init";
 
 /// Whether a require's path, or a file's, names Jest's globals, for which ours stand in.

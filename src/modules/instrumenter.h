@@ -1,19 +1,16 @@
 #pragma once
 
-#include "platform/text.h"
+#include "modules/compiler.h"
 
 namespace mohs
 {
 
+class Syntax;
+
 /// A source in which each statement first calls `__mohsHit(counter)`. Every line keeps its number.
 struct Instrumented
 {
-    struct Counter
-    {
-        int line;
-        /// Where the function that this statement opens is defined, or 0.
-        int functionLine;
-    };
+    using Counter = Statement;
 
     std::string source;
     /// Numbered from `firstCounter`.
@@ -21,5 +18,8 @@ struct Instrumented
 };
 
 Instrumented instrument(std::string_view source, size_t firstCounter);
+
+/// Returns every statement, and changes the tree so that Luau's compiler counts each one that can run.
+std::vector<Statement> prepareForCounting(Syntax& syntax);
 
 } // namespace mohs

@@ -1,6 +1,7 @@
 #include "modules/require_graph.h"
 
 #include "modules/resolver.h"
+#include "modules/syntax.h"
 #include "platform/path.h"
 #include "platform/thread.h"
 #include "project/discovery.h"
@@ -46,13 +47,18 @@ RequireGraph::Node RequireGraph::read(Module& module) const
 
     SourceFacts facts = modules.factsOf(module);
     node.mayLoadAnything = facts.computesRequests;
+    if (facts.computesMocks)
+        node.readsTree = true;
     facts.requests.insert(facts.requests.end(), facts.possibleRequests.begin(), facts.possibleRequests.end());
     for (const std::string& request : facts.requests)
     {
         node.mayReadAnything |= runtimeProviding(request).has_value();
-        if (Result<Module*> required = modules.resolve(module, request, &node.targets);
-            required && !(*required)->embedded)
-            node.required.push_back(*required);
+        Module* required = modules.resolve(module, request, &node.targets).value_or(nullptr);
+        if (required && !required->embedded)
+            node.required.push_back(required);
+        // Every simulated server has a copy of the tree.
+        if (required && required->path.starts_with("@mohs/sim/"))
+            node.readsTree = true;
     }
     for (const InstanceRoute& route : facts.routes)
     {
@@ -64,6 +70,32 @@ RequireGraph::Node RequireGraph::read(Module& module) const
     }
     node.mayLoadAnything |= std::ranges::find(node.targets, kAnyTarget) != node.targets.end();
     return node;
+}
+
+bool RequireGraph::findWhetherReadsTree(const Module& module) const
+{
+    std::string source = modules.sourceOf(module).value_or("");
+    Syntax syntax(source);
+    if (!syntax.parsed.errors.empty())
+        return false;
+    TreeUses uses = findTreeUses(*syntax.parsed.root);
+    Place* place = modules.project.place.get();
+    if (!place)
+        return !uses.inspected.empty();
+
+    // Such as RunService, behind which the project has nothing.
+    auto staysInEngine = [&](const InstanceRoute& route)
+    {
+        auto descends = [](const InstanceRoute::Step& step) { return step.kind == InstanceRoute::Step::Child; };
+        if (!route.startsAtGame || route.steps.empty() || !std::ranges::all_of(route.steps, descends))
+            return false;
+        const std::string& service = route.steps[0].name;
+        auto isService = [&](const Instance* child) { return child->name == service || child->className == service; };
+        return std::ranges::none_of(place->game().children, isService);
+    };
+    auto isSafeToKeep = [&](const InstanceRoute& route)
+    { return staysInEngine(route) || route.follow(*place, place->instanceOf(module.path)); };
+    return !std::ranges::all_of(uses.inspected, staysInEngine) || !std::ranges::all_of(uses.kept, isSafeToKeep);
 }
 
 void RequireGraph::cover(const std::vector<Module*>& roots)
@@ -98,6 +130,8 @@ bool RequireGraph::isChanged(const Node& node, const ChangeSet& changes)
 {
     if (node.mayReadAnything || (node.mayLoadAnything && changes.touchesModules()))
         return true;
+    if (changes.altersTree && node.readsTree.value_or(true))
+        return true;
     if (changes.touches(node.module->path) || (!node.realPath.empty() && changes.touches(node.realPath)))
         return true;
     if (changes.isUnseen && changes.isUnseen(node.realPath.empty() ? node.module->path : node.realPath))
@@ -105,8 +139,16 @@ bool RequireGraph::isChanged(const Node& node, const ChangeSet& changes)
     return std::ranges::any_of(node.targets, [&](const std::string& target) { return changes.redirects(target); });
 }
 
-std::vector<bool> RequireGraph::affectedBy(const ChangeSet& changes) const
+std::vector<bool> RequireGraph::affectedBy(const ChangeSet& changes)
 {
+    auto learnOfTree = [&](size_t index)
+    {
+        if (Node& node = nodes[index]; node.module && !node.readsTree)
+            node.readsTree = findWhetherReadsTree(*node.module);
+    };
+    if (changes.altersTree)
+        forEachInParallel(nodes.size(), workers, learnOfTree);
+
     std::vector<bool> affected(nodes.size());
     std::vector<std::vector<size_t>> dependents(nodes.size());
     std::vector<size_t> pending;
@@ -127,6 +169,15 @@ std::vector<bool> RequireGraph::affectedBy(const ChangeSet& changes) const
         affected[index] = true;
     }
     return affected;
+}
+
+std::vector<const Module*> RequireGraph::coveredModules() const
+{
+    std::vector<const Module*> covered;
+    for (const Node& node : nodes)
+        if (node.module)
+            covered.push_back(node.module);
+    return covered;
 }
 
 void RequireGraph::forget(const ChangeSet& changes)

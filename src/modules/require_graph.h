@@ -27,7 +27,11 @@ class ChangeSet : private PathSet
 {
 public:
     void add(const std::string& path);
-    using PathSet::empty;
+    /// A snapshot or replay of this spec has changed, which concerns no other.
+    void addStoredOf(const std::string& spec) { specsWithStored.insert(spec); }
+
+    [[nodiscard]] bool empty() const { return PathSet::empty() && specsWithStored.empty(); }
+    [[nodiscard]] bool touchesStoredOf(const std::string& spec) const { return specsWithStored.contains(spec); }
     using PathSet::touches;
 
     /// Whether a require of `target`, a path without its extension, may find something else now.
@@ -39,11 +43,15 @@ public:
     /// Whether something has changed that `require` could load.
     [[nodiscard]] bool touchesModules() const { return hasModules; }
 
+    /// A file has come or gone, or a text value has changed, which code that reads the tree of instances can see.
+    bool altersTree = false;
+
     /// Files that may have changed without being listed, as generated ones that git ignores.
     std::function<bool(const std::string& file)> isUnseen;
 
 private:
     std::unordered_set<std::string> targets;
+    std::unordered_set<std::string> specsWithStored;
     bool hasModules = false;
 };
 
@@ -58,7 +66,8 @@ public:
     void cover(const std::vector<Module*>& roots);
 
     /// By module index: whether the changes could alter what loading it does. Where that is in doubt, they could.
-    [[nodiscard]] std::vector<bool> affectedBy(const ChangeSet& changes) const;
+    [[nodiscard]] std::vector<bool> affectedBy(const ChangeSet& changes);
+    [[nodiscard]] std::vector<const Module*> coveredModules() const;
 
     /// Makes this and the module cache read the changed files again.
     void forget(const ChangeSet& changes);
@@ -77,9 +86,12 @@ private:
         bool mayLoadAnything = false;
         /// It has a runtime's modules, and so the file system.
         bool mayReadAnything = false;
+        /// It depends on which files there are. That takes another parse, so it is unset until some come or go.
+        std::optional<bool> readsTree;
     };
 
     [[nodiscard]] Node read(Module& module) const;
+    [[nodiscard]] bool findWhetherReadsTree(const Module& module) const;
     static bool isChanged(const Node& node, const ChangeSet& changes);
 
     ModuleCache& modules;

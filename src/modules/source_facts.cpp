@@ -2,9 +2,6 @@
 
 #include <Luau/Ast.h>
 
-#include <algorithm>
-#include <array>
-
 namespace mohs
 {
 
@@ -13,17 +10,19 @@ namespace
 
 using namespace Luau;
 
-bool isLibraryName(std::string_view name)
+bool mocksAModule(std::string_view function)
 {
-    constexpr std::array<std::string_view, 12> kLibraries = {
-        "_G", "math", "string", "table", "os", "task", "coroutine", "debug", "utf8", "bit32", "buffer", "vector"
-    };
-    return std::ranges::find(kLibraries, name) != kLibraries.end();
+    return function == "mock" || function == "doMock" || function == "unmock" || function == "dontMock";
 }
 
-bool namesAModule(std::string_view function)
+bool loadsAModule(std::string_view function)
 {
-    return function == "mock" || function == "doMock" || function == "unmock" || function == "requireActual";
+    return function == "require" || function == "requireActual";
+}
+
+std::string_view textOf(const AstExprConstantString& text)
+{
+    return {text.value.data, text.value.size};
 }
 
 bool isGlobal(const AstExpr* expression, const char* name)
@@ -32,34 +31,44 @@ bool isGlobal(const AstExpr* expression, const char* name)
     return global && global->name == name;
 }
 
-/// A library is safe while every mention of it is the left side of a field read, or gives it a local name whose
-/// mentions are such. The visitor skips the safe mentions, so any that it does reach may be a change.
 class FactFinder : public AstVisitor
 {
 public:
     SourceFacts facts;
     /// What is passed to `require`, other than strings.
     std::vector<AstExpr*> required;
+    /// The same for `requireActual`, and for mocks.
+    std::vector<AstExpr*> requiredActually;
+    std::vector<AstExpr*> mocked;
 
     bool visit(AstExprGlobal* global) override
     {
-        noteEscape(global);
-        facts.mayChangeLibraries |= global->name == "getfenv" || global->name == "setfenv";
         facts.computesRequests |= global->name == "require" || global->name == "loadstring";
-        return false;
-    }
-
-    bool visit(AstExprLocal* local) override
-    {
-        noteEscape(local);
         return false;
     }
 
     bool visit(AstExprIndexName* field) override
     {
-        // `_G.math` is a library again, and `math:f()` hands the library to `f`.
-        std::string_view name = field->index.value;
-        return !isLibrary(field->expr) || field->op == ':' || isLibraryName(name) || name.ends_with("fenv");
+        if (field != accountedFor)
+            noteEscapingFunction(field->index.value);
+        // In `fn.mock.calls` it is a record of calls.
+        if (const auto* owner = field->expr->as<AstExprIndexName>(); owner && owner->index == "mock")
+            accountedFor = owner;
+        return true;
+    }
+
+    bool visit(AstExprIndexExpr* index) override
+    {
+        if (const auto* name = index->index->as<AstExprConstantString>())
+            noteEscapingFunction(textOf(*name));
+        return true;
+    }
+
+    /// The name may be on its way to an index.
+    bool visit(AstExprConstantString* text) override
+    {
+        facts.computesRequests |= textOf(*text) == "requireActual";
+        return false;
     }
 
     bool visit(AstExprCall* call) override
@@ -75,73 +84,57 @@ public:
             return false;
         }
         const auto* field = call->func->as<AstExprIndexName>();
-        if (text && field && namesAModule(field->index.value))
-            facts.possibleRequests.emplace_back(text->value.data, text->value.size);
-        if (field && field->op == ':' && field->index == "require")
-            noteServerRequire(text);
+        if (field && call->args.size > 0)
+            noteModuleCall(*field, call->args.data[0]);
         if (call->args.size == 2 && isGlobal(call->func, "pcall") && isGlobal(call->args.data[0], "require"))
             if (const auto* path = call->args.data[1]->as<AstExprConstantString>())
                 facts.possibleRequests.emplace_back(path->value.data, path->value.size);
-        // The metatable of a string leads to the string library.
-        facts.mayChangeLibraries |= text && isGlobal(call->func, "getmetatable");
         return true;
     }
-
-    bool visit(AstStatLocal* statement) override
-    {
-        for (size_t i = 0; i < statement->values.size; ++i)
-        {
-            AstExpr* value = statement->values.data[i];
-            if (i < statement->vars.size && isLibrary(value) && !isGlobal(value, "_G"))
-                libraryLocals.push_back(statement->vars.data[i]);
-            else
-                value->visit(this);
-        }
-        return false;
-    }
-
-    bool visit(AstStatAssign* statement) override
-    {
-        for (const AstExpr* target : statement->vars)
-            noteWrite(target);
-        return true;
-    }
-
-    bool visit(AstStatCompoundAssign* statement) override { return noteWrite(statement->var); }
-    bool visit(AstStatFunction* statement) override { return noteWrite(statement->name); }
 
 private:
-    /// `server:require(...)`.
-    void noteServerRequire(const AstExprConstantString* path)
+    /// Such as `jest.mock(target)`, `jest.requireActual(target)` or `server:require(target)`.
+    void noteModuleCall(const AstExprIndexName& function, AstExpr* target)
     {
-        if (path)
-            facts.possibleRequests.emplace_back(path->value.data, path->value.size);
-        facts.computesRequests |= !path;
+        std::string_view name = function.index.value;
+        // Another library's `require` may read its argument in any way.
+        bool isKnown = mocksAModule(name) || name == "requireActual" || (name == "require" && function.op == ':');
+        if (!isKnown)
+            return;
+        accountedFor = &function;
+        if (const auto* text = target->as<AstExprConstantString>())
+            facts.possibleRequests.emplace_back(textOf(*text));
+        else if (name == "require")
+            facts.computesRequests = true;
+        else
+            (mocksAModule(name) ? mocked : requiredActually).push_back(target);
     }
 
-    bool isLibrary(const AstExpr* expression) const
+    /// A function of this name gets another, or is handed on, so that its calls cannot be followed.
+    void noteEscapingFunction(std::string_view name)
     {
-        if (const auto* global = expression->as<AstExprGlobal>())
-            return isLibraryName(global->name.value);
-        const auto* local = expression->as<AstExprLocal>();
-        return local && std::ranges::find(libraryLocals, local->local) != libraryLocals.end();
+        facts.computesRequests |= loadsAModule(name);
+        facts.computesMocks |= mocksAModule(name);
     }
 
-    void noteEscape(const AstExpr* expression)
-    {
-        (isGlobal(expression, "_G") ? facts.mayChangeGlobals : facts.mayChangeLibraries) |= isLibrary(expression);
-    }
-
-    bool noteWrite(const AstExpr* target)
-    {
-        facts.mayChangeGlobals |= target->is<AstExprGlobal>();
-        if (const auto* field = target->as<AstExprIndexName>())
-            noteEscape(field->expr);
-        return true;
-    }
-
-    std::vector<const AstLocal*> libraryLocals;
+    /// The next field to be visited, when its use is known.
+    const AstExprIndexName* accountedFor = nullptr;
 };
+
+/// Returns whether each expression has a route.
+bool addRoutes(AstStatBlock& root, const std::vector<AstExpr*>& expressions, SourceFacts& facts)
+{
+    if (expressions.empty())
+        return true;
+    bool hasAll = true;
+    for (std::optional<InstanceRoute>& route : traceRoutes(root, expressions))
+    {
+        hasAll &= route.has_value();
+        if (route)
+            facts.routes.push_back(std::move(*route));
+    }
+    return hasAll;
+}
 
 } // namespace
 
@@ -149,10 +142,12 @@ SourceFacts gatherFacts(AstStatBlock& root)
 {
     FactFinder finder;
     root.visit(&finder);
-    if (finder.required.empty())
-        return std::move(finder.facts);
-
     SourceFacts& facts = finder.facts;
+    facts.computesRequests |= !addRoutes(root, finder.requiredActually, facts);
+    facts.computesMocks |= !addRoutes(root, finder.mocked, facts);
+    if (finder.required.empty())
+        return std::move(facts);
+
     std::vector<std::optional<InstanceRoute>> routes = traceRoutes(root, finder.required);
     for (size_t i = routes.size(); i-- > 0;)
     {

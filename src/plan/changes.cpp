@@ -10,32 +10,43 @@ namespace mohs
 
 bool affectsEverything(const Project& project, const std::string& path)
 {
-    static const std::vector<Glob> kShapingFiles = knownGlobs({
-        "{mohs,lest,wally,pesde,rokit,aftman,foreman}.toml",
-        ".{luaurc,config.luau,env,gitmodules}",
-        "*.project.json{,c}",
-        "{jest.config,init.spec}.lua{,u}",
-        "*.{meta,model}.json{,c}",
-        "{package,package-lock,tsconfig}.json",
-        "{wally,pesde,yarn,bun}.lock",
-        "pnpm-lock.yaml",
-        "tessera.config.ts",
-    });
     bool isPlaceValue = project.place && path.ends_with(".txt") &&
                         (inspectFile(path).kind == FileKind::Missing || project.place->instanceOf(path));
-    return isPlaceValue || path == project.configFile || matchesAny(kShapingFiles, path::name(path));
+    return isPlaceValue || path == project.configFile || path == project.rojoFile ||
+           isConfigurationName(path::name(path));
 }
 
-void addChange(ChangeSet& changes, const std::string& path)
+void addChange(ChangeSet& changes, const Project& project, const std::string& path, bool cameOrWent)
 {
-    changes.add(specOfSnapshotFile(path).value_or(specOfReplayFile(path).value_or(path)));
+    if (std::optional<std::string> spec = specOfStoredFile(path))
+    {
+        changes.addStoredOf(*spec);
+        return;
+    }
+    changes.add(path);
+
+    // Jest's `.snap.lua` is a module, which its spec no longer loads once it is gone.
+    std::string_view name = path::name(path);
+    if (size_t ending = name.rfind(".snap.lua"); ending != std::string_view::npos && isStoredFolder(path::parent(path)))
+    {
+        std::string stem = path::child(path::parent(path::parent(path)), name.substr(0, ending));
+        for (const char* rest : {".lua", ".luau", "/init.lua", "/init.luau"})
+            changes.addStoredOf(stem + rest);
+    }
+    const Instance* instance = project.place && !isLuauFile(path) ? project.place->instanceOf(path) : nullptr;
+    // A submodule or a link is one path, whatever has changed behind it.
+    changes.altersTree |= cameOrWent || path.ends_with(".txt") || (instance && instance->content == Content::Text) ||
+                          inspectFile(path).kind == FileKind::Folder;
 }
 
-Result<Strings> changedSince(const Project& project, const std::string& reference, ChangeSet& changes)
+Result<Strings> changedSince(
+    const Project& project, const Inventory& inventory, const std::string& reference, ChangeSet& changes
+)
 {
     MOHS_TRY(GitChanges git, readGitChanges(project.root, reference));
+    std::set<std::string> cameOrWent(git.cameOrWent.begin(), git.cameOrWent.end());
     for (const std::string& path : git.changed)
-        addChange(changes, path);
+        addChange(changes, project, path, cameOrWent.contains(path));
 
     // An ignored module may be built from anything, as roblox-ts builds its output. Packages have lock files instead.
     auto visible = std::make_shared<PathSet>();
@@ -43,12 +54,18 @@ Result<Strings> changedSince(const Project& project, const std::string& referenc
         visible->insert(path);
     changes.isUnseen = [visible, &project](const std::string& file)
     { return !visible->touches(file) && !isInPackageFolder(project.relative(file)); };
+    // A replay that git ignores may be new.
+    for (const std::string& file : inventory.storedFiles)
+        if (std::string path = project.absolute(file); !visible->touches(path))
+            addChange(changes, project, path, false);
     return std::move(git.changed);
 }
 
 void coverPlan(RequireGraph& graph, ModuleCache& modules, const Plan& plan)
 {
     std::vector<Module*> specs;
+    for (const std::string& file : plan.configModules)
+        specs.push_back(&modules.inProject(file));
     for (const PlannedSuite& suite : plan.suites)
     {
         for (const PlannedFile& file : suite.files)
@@ -61,20 +78,39 @@ void coverPlan(RequireGraph& graph, ModuleCache& modules, const Plan& plan)
     graph.cover(specs);
 }
 
+bool affectsPlan(const Plan& plan, ModuleCache& modules, RequireGraph& graph, const ChangeSet& changes)
+{
+    if (plan.configModules.empty())
+        return false;
+    coverPlan(graph, modules, {.configModules = plan.configModules});
+    std::vector<bool> affected = graph.affectedBy(changes);
+    auto isAffected = [&](const std::string& file) -> bool { return affected[modules.inProject(file).index]; };
+    return std::ranges::any_of(plan.configModules, isAffected);
+}
+
 void keepAffected(Plan& plan, ModuleCache& modules, RequireGraph& graph, const ChangeSet& changes)
 {
     coverPlan(graph, modules, plan);
     std::vector<bool> affected = graph.affectedBy(changes);
     auto isAffected = [&](const std::string& file) -> bool { return affected[modules.inProject(file).index]; };
-    plan.keepIf(
-        [&](const PlannedSuite& suite, const PlannedFile& file)
-        {
-            // A spec in an engine can reach all that the place holds.
-            if (runsInEngine(suite.backend))
-                return !changes.empty();
-            return isAffected(file.path) || std::ranges::any_of(file.companions, isAffected);
-        }
-    );
+    auto mayBreak = [&](const PlannedFile& file)
+    {
+        return isAffected(file.path) || std::ranges::any_of(file.companions, isAffected) ||
+               changes.touchesStoredOf(modules.project.absolute(file.sourceOrPath())) ||
+               changes.touchesStoredOf(modules.project.absolute(file.path));
+    };
+
+    // A spec in an engine can reach all that the place holds, and one in a shared VM all that the others leave there.
+    std::set<std::string> wholeSuites;
+    for (const PlannedSuite& suite : plan.suites)
+    {
+        bool sharesAll = suite.isolation == Isolation::Run;
+        if ((runsInEngine(suite.backend) && !changes.empty()) ||
+            (sharesAll && (changes.altersTree || std::ranges::any_of(suite.files, mayBreak))))
+            wholeSuites.insert(suite.name);
+    }
+    plan.keepIf([&](const PlannedSuite& suite, const PlannedFile& file)
+                { return wholeSuites.contains(suite.name) || mayBreak(file); });
 }
 
 } // namespace mohs

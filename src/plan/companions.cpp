@@ -1,6 +1,6 @@
 #include "plan/companions.h"
 
-#include "platform/path.h"
+#include "platform/stored_paths.h"
 
 namespace mohs
 {
@@ -16,44 +16,72 @@ void attach(PlannedFile& file, const char* setting, const Strings& paths)
     file.runnerSettings.emplace_back(setting, Json::Array(paths.begin(), paths.end()));
 }
 
-Strings jestSnapshotsOf(Project& project, std::string_view spec)
+Strings jestSnapshotsOf(Project& project, const std::string& spec)
 {
-    std::string_view name = path::name(spec);
-    std::string stem = path::child(path::child(path::parent(spec), "__snapshots__"), name.substr(0, name.rfind('.')));
+    std::string asFile = folderSpecAsFile(spec).value_or(spec);
+    std::string_view name = path::name(asFile);
+    std::string stem = path::child(path::child(path::parent(asFile), kSnapshotFolder), name.substr(0, name.rfind('.')));
     for (const char* ending : {".snap.lua", ".snap.luau"})
         if (project.tree.isFile(project.absolute(stem + ending)))
             return {stem + ending};
     return {};
 }
 
+/// What the folders of the specs hold, each looked at once.
+class Folders
+{
+public:
+    struct Facts
+    {
+        /// Its own and those above it, outermost first.
+        Strings initSpecs;
+        bool hasSnapshots = false;
+    };
+
+    explicit Folders(Project& project)
+        : project(project)
+    {
+    }
+
+    const Facts& at(std::string_view folder)
+    {
+        if (auto entry = known.find(folder); entry != known.end())
+            return entry->second;
+
+        Facts facts;
+        if (path::parent(folder) != folder)
+            facts.initSpecs = at(path::parent(folder)).initSpecs;
+        std::string absolute = project.absolute(folder);
+        for (const char* name : {"init.spec.lua", "init.spec.luau"})
+            if (project.tree.isFile(path::child(absolute, name)))
+                facts.initSpecs.push_back(path::child(folder, name));
+        facts.hasSnapshots = project.tree.find(absolute, kSnapshotFolder) != nullptr;
+        return known.emplace(folder, std::move(facts)).first->second;
+    }
+
+private:
+    Project& project;
+    StringMap<Facts> known;
+};
+
 } // namespace
 
 Result<> attachCompanions(Project& project, const Inventory& inventory, Plan& plan)
 {
-    Strings initSpecs;
-    bool hasJestSnapshots = false;
-    for (const std::string& file : inventory.files)
-    {
-        if (path::name(file) == "init.spec.lua" || path::name(file) == "init.spec.luau")
-            initSpecs.push_back(file);
-        hasJestSnapshots |= contains(file, ".snap.lua");
-    }
-    std::ranges::stable_sort(initSpecs, {}, [](const std::string& file) { return path::parent(file).size(); });
-
+    Folders folders(project);
     bool runsTypeScript = false;
     for (PlannedSuite& suite : plan.suites)
     {
         for (PlannedFile& file : suite.files)
         {
-            Strings above;
-            for (const std::string& init : initSpecs)
-                if (init != file.path && (path::parent(init).empty() || path::isWithin(file.path, path::parent(init))))
-                    above.push_back(init);
+            const Folders::Facts& folder = folders.at(path::parent(file.path));
+            Strings above = folder.initSpecs;
+            std::erase(above, file.path);
             attach(file, "initSpecs", above);
-            if (hasJestSnapshots)
+            if (folder.hasSnapshots || folderSpecAsFile(file.path))
                 attach(file, "jestSnapshots", jestSnapshotsOf(project, file.path));
 
-            if (const JestConfig* jest = inventory.jestConfigFor(file.path))
+            if (const JestConfig* jest = inventory.jestConfigs.governing(file.path))
             {
                 attach(file, "setupFiles", jest->setupFiles);
                 file.runnerSettings.emplace_back("jest", jest->runnerSettings);
@@ -61,6 +89,11 @@ Result<> attachCompanions(Project& project, const Inventory& inventory, Plan& pl
 
             bool isCompiled = inventory.typeScript && inventory.typeScript->isOutput(file.path);
             runsTypeScript |= isCompiled;
+            if (isCompiled)
+            {
+                file.source = inventory.sourceOf(file.path);
+                file.runnerSettings.emplace_back("source", file.source);
+            }
             if (isCompiled && !inventory.typeScript->runtime.empty())
                 attach(file, "typeScriptRuntime", {inventory.typeScript->runtime});
         }

@@ -17,7 +17,7 @@ Strings measurableFiles(const Config& config, const Strings& files)
     Strings measurable;
     const std::vector<Glob>& include = config.coverage.include;
     for (const std::string& file : files)
-        if (isLuauFile(file) && !matchesAny(exclude, file) && (include.empty() || matchesAny(include, file)))
+        if (isLuauFile(file) && !matchesSpec(exclude, file) && (include.empty() || matchesAny(include, file)))
             measurable.push_back(file);
     return measurable;
 }

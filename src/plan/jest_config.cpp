@@ -1,6 +1,7 @@
 #include "plan/jest_config.h"
 
 #include "platform/path.h"
+#include "project/discovery.h"
 
 #include <regex>
 
@@ -142,19 +143,10 @@ Result<JestConfig> JestConfig::make(Project& project, const std::string& file, c
 std::string JestConfig::placePath(const std::string& spec) const
 {
     const Instance* instance = project->place ? project->place->instanceOf(project->absolute(spec)) : nullptr;
-    return instance && instance->isModule() ? join(instance->names(), "/") : spec.substr(0, spec.rfind('.'));
-}
-
-bool JestConfig::governs(const std::string& spec) const
-{
-    if (delegates)
-        return false;
-    if (roots.empty())
-        return path::parent(file).empty() || path::isWithin(spec, path::parent(file));
-    std::string path = placePath(spec);
-    return std::ranges::any_of(
-        roots, [&](const std::string& root) { return root.empty() || path::isWithin(path, root); }
-    );
+    if (instance && instance->isModule())
+        return join(instance->names(), "/");
+    std::string asFile = folderSpecAsFile(spec).value_or(spec);
+    return asFile.substr(0, asFile.rfind('.'));
 }
 
 bool JestConfig::selects(const std::string& spec) const
@@ -169,6 +161,59 @@ bool JestConfig::selects(const std::string& spec) const
         if (matches(path) || matches(spec))
             isSelected = !takesBack;
     return isSelected;
+}
+
+size_t JestConfigs::innermost(size_t first, size_t second) const
+{
+    size_t firstLength = configs[first].file.size();
+    size_t secondLength = configs[second].file.size();
+    if (firstLength == secondLength)
+        return std::min(first, second);
+    return firstLength > secondLength ? first : second;
+}
+
+void JestConfigs::add(JestConfig config)
+{
+    size_t position = configs.size();
+    const JestConfig& added = configs.emplace_back(std::move(config));
+    auto claim = [&](StringMap<size_t>& index, std::string_view place)
+    {
+        size_t& holder = index.try_emplace(std::string(place), position).first->second;
+        holder = innermost(holder, position);
+    };
+    if (added.delegates)
+        return;
+    if (added.roots.empty())
+        claim(byFolder, path::parent(added.file));
+    for (const std::string& root : added.roots)
+        claim(byPlacePath, root);
+}
+
+const JestConfig* JestConfigs::governing(const std::string& spec) const
+{
+    std::optional<size_t> best;
+    auto searchUpwards = [&](const StringMap<size_t>& index, std::string_view place)
+    {
+        for (bool isTop = false; !isTop; place = path::parent(place))
+        {
+            isTop = path::parent(place) == place;
+            if (auto found = index.find(place); found != index.end())
+                best = innermost(best.value_or(found->second), found->second);
+        }
+    };
+    if (!byFolder.empty())
+        searchUpwards(byFolder, spec);
+    if (!byPlacePath.empty())
+        searchUpwards(byPlacePath, configs[0].placePath(spec));
+    return best ? &configs[*best] : nullptr;
+}
+
+Strings JestConfigs::files() const
+{
+    Strings all;
+    for (const JestConfig& config : configs)
+        all.push_back(config.file);
+    return all;
 }
 
 } // namespace mohs

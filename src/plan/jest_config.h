@@ -14,8 +14,6 @@ public:
     /// `settings` is the module's value, with each Instance given as `{ instance = names, file = path }`.
     static Result<JestConfig> make(Project& project, const std::string& file, const Json& settings, Strings& warnings);
 
-    /// Whether the file lies where this configuration looks for tests.
-    [[nodiscard]] bool governs(const std::string& spec) const;
     [[nodiscard]] bool selects(const std::string& spec) const;
 
     std::string file;
@@ -24,6 +22,7 @@ public:
     Json::Object runnerSettings;
 
 private:
+    friend class JestConfigs;
     using Pattern = std::function<bool(const std::string&)>;
 
     [[nodiscard]] std::string placePath(const std::string& spec) const;
@@ -36,6 +35,25 @@ private:
     bool delegates = false;
     /// In order; the flag marks one that takes matches back.
     std::vector<std::pair<Pattern, bool>> patterns;
+};
+
+/// All of a project's, indexed by where they look for tests.
+class JestConfigs
+{
+public:
+    void add(JestConfig config);
+
+    /// The innermost one that has a say in this file, or null.
+    [[nodiscard]] const JestConfig* governing(const std::string& spec) const;
+    [[nodiscard]] Strings files() const;
+
+private:
+    /// The one of two positions in `configs` that comes first.
+    [[nodiscard]] size_t innermost(size_t first, size_t second) const;
+
+    std::vector<JestConfig> configs;
+    StringMap<size_t> byFolder;
+    StringMap<size_t> byPlacePath;
 };
 
 bool isJestConfig(std::string_view file);

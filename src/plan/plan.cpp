@@ -124,9 +124,9 @@ private:
     {
         if (!isLuauFile(file))
             return false;
-        bool matches = matchesAny(suite.include, file);
+        bool matches = matchesSpec(suite.include, file);
         const JestConfig* jest =
-            project.config.suites.empty() && !selection.benchmarks ? inventory.jestConfigFor(file) : nullptr;
+            project.config.suites.empty() && !selection.benchmarks ? inventory.jestConfigs.governing(file) : nullptr;
         if (!jest)
             return matches;
         bool isSelected = jest->selects(file);
@@ -153,26 +153,48 @@ private:
         bool localOnly =
             project.layout == Layout::Hexagon && !forced && !suite.backend && planned.backend == BackendKind::Native;
         bool matchedAny = false;
-        for (const std::string& path : inventory.files)
+        std::vector<Glob> unmatched = suite.include;
+        for (const std::string& path : inventory.filesFor(suite.include))
         {
             bool isSpec = isSpecOf(suite, path);
             matchedAny |= isSpec;
-            if (!isSpec)
-                noteOtherCase(suite, path);
+            if (isSpec)
+                std::erase_if(unmatched, [&](const Glob& glob) { return matchesSpec(glob, path); });
+            else
+                noteLeftOut(suite, path);
             std::optional<PlannedFile> file =
                 isSpec || (localOnly && !inventory.typeScript && path.ends_with(format(".{}.ts", kind)))
                     ? pick(path, pickers)
                     : std::nullopt;
-            if (file && localOnly && (!isSpec || !contains(path::name(path), ".local.")))
+            if (file && localOnly &&
+                (!isSpec || !contains(path::name(folderSpecAsFile(path).value_or(path)), ".local.")))
                 ++cloudOnlyFiles;
             else if (file)
                 planned.files.push_back(std::move(*file));
         }
 
-        if (!matchedAny)
-            plan.notes.push_back(format("The suite \"{}\" matches no files.", suite.name));
+        if (!matchedAny && std::ranges::find(named, &suite) != named.end())
+            emptyNamedSuites.push_back(&suite);
+        if (declaresSuites())
+            for (const Glob& glob : unmatched)
+                plan.warnings.push_back(
+                    format("the glob {} of the suite \"{}\" matches no spec", glob.pattern(), suite.name)
+                );
         if (!planned.files.empty())
             plan.suites.push_back(std::move(planned));
+    }
+
+    [[nodiscard]] bool declaresSuites() const { return !project.config.suites.empty() && !selection.benchmarks; }
+
+    void noteLeftOut(const SuiteConfig& suite, const std::string& file)
+    {
+        noteOtherCase(suite, folderSpecAsFile(file).value_or(file));
+        if (!declaresSuites() || !selection.arguments.empty())
+            return;
+        static const std::vector<Glob> kSpecs = knownGlobs({kDefaultSpecGlob});
+        auto includes = [&](const SuiteConfig& other) { return matchesSpec(other.include, file); };
+        if (matchesSpec(kSpecs, file) && std::ranges::none_of(suites, includes))
+            inNoSuite.insert(file);
     }
 
     /// Globs are case-sensitive, and a spec that is silently left out would make a green run a lie.
@@ -206,6 +228,17 @@ private:
         if (!misnamed.empty())
             return fail("{}", misnamed);
 
+        if (!emptyNamedSuites.empty())
+            return fail(
+                "the suite \"{}\" matches no files. {}", emptyNamedSuites[0]->name, describeGlobs({emptyNamedSuites[0]})
+            );
+
+        if (!inNoSuite.empty())
+            plan.notes.push_back(format(
+                "Not run: {} that no suite includes, such as {}.",
+                counted(inNoSuite.size(), "spec file"),
+                *inNoSuite.begin()
+            ));
         if (leftOutByJest > 0)
             plan.notes.push_back(
                 format("Not run: {} that jest.config leaves out.", counted(leftOutByJest, "spec file"))
@@ -231,7 +264,9 @@ private:
     std::string_view kind = selection.benchmarks ? "bench" : "spec";
     std::vector<SuiteConfig> suites;
     std::vector<const SuiteConfig*> named;
+    std::vector<const SuiteConfig*> emptyNamedSuites;
     std::vector<Selector> selectors;
+    std::set<std::string> inNoSuite;
     size_t cloudOnlyFiles = 0;
     size_t leftOutByJest = 0;
     std::string misnamed;
@@ -240,21 +275,21 @@ private:
 
 } // namespace
 
-const JestConfig* Inventory::jestConfigFor(const std::string& file) const
-{
-    const JestConfig* innermost = nullptr;
-    for (const JestConfig& config : jestConfigs)
-        if ((!innermost || config.file.size() > innermost->file.size()) && config.governs(file))
-            innermost = &config;
-    return innermost;
-}
-
 size_t Plan::fileCount() const
 {
     size_t count = 0;
     for (const PlannedSuite& suite : suites)
         count += suite.files.size();
     return count;
+}
+
+std::set<std::string> Plan::paths() const
+{
+    std::set<std::string> all;
+    for (const PlannedSuite& suite : suites)
+        for (const PlannedFile& file : suite.files)
+            all.insert(file.path);
+    return all;
 }
 
 void Plan::keepIf(const std::function<bool(const PlannedSuite&, const PlannedFile&)>& isKept)
@@ -272,6 +307,7 @@ void Plan::dropEngineSuites()
 Result<Plan> makePlan(Project& project, const Inventory& inventory, const Selection& selection)
 {
     MOHS_TRY(Plan plan, Planner(project, inventory, selection).make());
+    plan.configModules = inventory.jestConfigs.files();
     MOHS_CHECK(attachCompanions(project, inventory, plan));
     return plan;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "plan/jest_config.h"
-#include "project/typescript.h"
+#include "plan/inventory.h"
+
+#include <set>
 
 namespace mohs
 {
@@ -27,18 +28,6 @@ struct Selection
     bool isContinuousIntegration = false;
 };
 
-/// What there is to select from.
-struct Inventory
-{
-    /// The project's files, as discovery gives them.
-    Strings files;
-    std::vector<JestConfig> jestConfigs;
-    std::optional<TypeScriptBuild> typeScript;
-
-    /// The innermost one that has a say in this file.
-    [[nodiscard]] const JestConfig* jestConfigFor(const std::string& file) const;
-};
-
 struct PlannedFile
 {
     /// Relative to the root.
@@ -46,6 +35,8 @@ struct PlannedFile
     /// For each `path:line`, the lines where its test or `describe` may be registered, innermost first.
     /// Empty when the whole file runs.
     std::vector<std::vector<int>> lines;
+    /// What it is compiled from, or empty.
+    std::string source;
     /// Other files that the runner loads for it, and what the runner needs to know of them.
     Strings companions;
     Json::Object runnerSettings;
@@ -55,6 +46,9 @@ struct PlannedFile
     unsigned repetition = 0;
     /// Another shard runs the file, and this one only a share of its seeds.
     bool isSearchesOnly = false;
+
+    /// The file beside which its snapshots and replays are kept.
+    [[nodiscard]] const std::string& sourceOrPath() const { return source.empty() ? path : source; }
 };
 
 struct PlannedSuite
@@ -71,9 +65,13 @@ struct Plan
 {
     /// Each has files.
     std::vector<PlannedSuite> suites;
+    /// The modules that were run to make the plan, such as a `jest.config`.
+    Strings configModules;
     Strings notes;
+    Strings warnings;
 
     [[nodiscard]] size_t fileCount() const;
+    [[nodiscard]] std::set<std::string> paths() const;
     void dropEngineSuites();
     void keepIf(const std::function<bool(const PlannedSuite&, const PlannedFile&)>& isKept);
 };

@@ -50,9 +50,7 @@ FolderEntry describeEntry(const std::string& folder, const uv_dirent_t& entry)
 
     // Links, and file systems that do not give a type while listing.
     std::string path = path::child(folder, entry.name);
-    Request link;
-    bool isLink = uv_fs_lstat(nullptr, &link, path.c_str(), nullptr) == 0 && (link.statbuf.st_mode & S_IFMT) == S_IFLNK;
-    return {entry.name, inspectFile(path).kind, isLink};
+    return {entry.name, inspectFile(path).kind, isLink(path)};
 }
 
 Result<> writeDraft(const std::string& path, std::string_view contents, bool replacesOld)
@@ -110,8 +108,15 @@ FileInfo inspectFile(const std::string& path)
     const uv_timespec_t& modified = request.statbuf.st_mtim;
     return {
         kindOf(request.statbuf.st_mode),
-        static_cast<double>(modified.tv_sec) + (static_cast<double>(modified.tv_nsec) / 1e9)
+        static_cast<double>(modified.tv_sec) + (static_cast<double>(modified.tv_nsec) / 1e9),
+        request.statbuf.st_ino
     };
+}
+
+bool isLink(const std::string& path)
+{
+    Request request;
+    return uv_fs_lstat(nullptr, &request, path.c_str(), nullptr) == 0 && (request.statbuf.st_mode & S_IFMT) == S_IFLNK;
 }
 
 Result<std::vector<FolderEntry>> listFolder(const std::string& path)
@@ -218,6 +223,18 @@ Result<> makeFolders(const std::string& path)
     Request request;
     int status = uv_fs_mkdir(nullptr, &request, path.c_str(), 0777, nullptr);
     return check(status == UV_EEXIST ? 0 : status);
+}
+
+Result<> moveFile(const std::string& from, const std::string& to)
+{
+    MOHS_CHECK(makeFolders(std::string(path::parent(to))));
+    Request request;
+    int status = uv_fs_rename(nullptr, &request, from.c_str(), to.c_str(), nullptr);
+    if (status != UV_EXDEV)
+        return check(status);
+    MOHS_TRY(std::string contents, readFile(from));
+    MOHS_CHECK(writeFileAtomically(to, contents));
+    return removeFile(from);
 }
 
 Result<> removeFile(const std::string& path)

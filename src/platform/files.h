@@ -17,6 +17,8 @@ struct FileInfo
 {
     FileKind kind = FileKind::Missing;
     double modifiedSeconds = 0;
+    /// Differs from that of every other file on its disk.
+    uint64_t identity = 0;
 };
 
 struct FolderEntry
@@ -31,6 +33,7 @@ struct FolderEntry
 constexpr size_t kMaxFileBytes = size_t{256} << 20;
 
 FileInfo inspectFile(const std::string& path);
+bool isLink(const std::string& path);
 
 /// The entries, sorted bytewise by name. The errors in this file give only the cause: the caller names the file.
 Result<std::vector<FolderEntry>> listFolder(const std::string& path);
@@ -54,6 +57,8 @@ enum class Sync : uint8_t
 Result<> writeFileAtomically(const std::string& path, std::string_view contents, Sync sync = Sync::BeforeReplacing);
 
 Result<> makeFolders(const std::string& path);
+/// Makes the new folders first, and replaces what is there.
+Result<> moveFile(const std::string& from, const std::string& to);
 Result<> removeFile(const std::string& path);
 /// With all that it holds, as far as it can. Links are removed, not followed.
 void removeFolder(const std::string& path);

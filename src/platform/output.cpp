@@ -8,9 +8,25 @@
 namespace mohs
 {
 
-Output::Output(int descriptor, std::optional<File> file)
+bool isStream(const std::string& path)
+{
+    // These lead to a plain file when the shell has redirected to one.
+    bool isDescriptor = path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+                        (path.starts_with("/proc/") && contains(path, "/fd/"));
+    return isDescriptor || inspectFile(path).kind == FileKind::Other;
+}
+
+Result<> writeReportFile(const std::string& path, std::string_view contents)
+{
+    if (!isStream(path))
+        return writeFileAtomically(realPath(path).value_or(path), contents);
+    MOHS_TRY(Output output, Output::toStream(path));
+    output.write(contents);
+    return output.flush();
+}
+
+Output::Output(int descriptor)
     : handle(descriptor)
-    , file(std::move(file))
     , terminal(uv_guess_handle(descriptor) == UV_TTY && prepareTerminal(descriptor))
 {
 }
@@ -25,11 +41,22 @@ Output Output::standardError()
     return Output(2);
 }
 
-Result<Output> Output::toFile(const std::string& path)
+Result<Output> Output::toStream(const std::string& path)
 {
-    MOHS_TRY(File file, File::create(path));
-    int descriptor = file.descriptor();
-    return Output(descriptor, std::move(file));
+    // Opened again, a redirected one would have a position of its own, and write over our other text.
+    if (path == "/dev/stdout" || path == "/dev/stderr")
+        return path == "/dev/stdout" ? standardOutput() : standardError();
+    MOHS_TRY(File file, File::open(path, UV_FS_O_WRONLY | UV_FS_O_APPEND));
+    Output output(file.descriptor());
+    output.file = std::make_shared<File>(std::move(file));
+    return output;
+}
+
+Output Output::toString(std::shared_ptr<std::string> text)
+{
+    Output output;
+    output.collected = std::move(text);
+    return output;
 }
 
 void Output::write(std::string_view text)
@@ -41,7 +68,9 @@ void Output::write(std::string_view text)
 
 Result<> Output::flush()
 {
-    if (status)
+    if (collected)
+        collected->append(pending);
+    else if (status)
         status = writeAll(handle, pending);
     pending.clear();
     return status;

@@ -2,34 +2,46 @@
 
 #include "platform/files.h"
 
+#include <memory>
+
 namespace mohs
 {
 
-/// Buffered text on its way to stdout, stderr or a file. The first write error is kept and later text is dropped.
+/// Whether the path names a device, a pipe or an open descriptor, which is written to and cannot be replaced.
+bool isStream(const std::string& path);
+
+/// Writes a report whole. A file is replaced in one step, behind its link if it has one.
+Result<> writeReportFile(const std::string& path, std::string_view contents);
+
+/// Buffered text on its way to a stream or a string. The first write error is kept and later text is dropped.
+/// A copy writes to the same place.
 class Output
 {
 public:
     static Output standardOutput();
     static Output standardError();
-    static Result<Output> toFile(const std::string& path);
+    /// For a path of which `isStream` holds.
+    static Result<Output> toStream(const std::string& path);
+    static Output toString(std::shared_ptr<std::string> text);
 
     /// Append here, then call `flush`.
     std::string& buffer() { return pending; }
     void write(std::string_view text);
     Result<> flush();
 
-    [[nodiscard]] int descriptor() const { return handle; }
     [[nodiscard]] bool isTerminal() const { return terminal; }
     /// A terminal, and neither `NO_COLOR` nor `TERM=dumb` objects.
     [[nodiscard]] bool wantsColor() const;
     [[nodiscard]] size_t columns() const;
 
 private:
-    explicit Output(int descriptor, std::optional<File> file = std::nullopt);
+    Output() = default;
+    explicit Output(int descriptor);
 
-    int handle;
-    std::optional<File> file;
-    bool terminal;
+    int handle = -1;
+    std::shared_ptr<File> file;
+    std::shared_ptr<std::string> collected;
+    bool terminal = false;
     std::string pending;
     Result<> status;
 };

@@ -1,6 +1,7 @@
 #include "platform/watcher.h"
 
 #include "platform/event_loop.h"
+#include "platform/files.h"
 #include "platform/path.h"
 #include "platform/system.h"
 
@@ -19,7 +20,7 @@ constexpr uint64_t kQuietMs = 3;
 constexpr double kLongestBurstSeconds = 1;
 /// A quarter of what Linux queues by default. libuv does not pass on its overflow event.
 constexpr size_t kEventsBeforeOverflow = 4096;
-/// How soon a signal is noticed.
+/// How soon a signal is noticed, or a folder that the system does not report.
 constexpr uint64_t kIdlePollMs = 100;
 
 } // namespace
@@ -31,6 +32,9 @@ struct Watcher::State
         State* state = nullptr;
         std::string path;
         uv_fs_event_t* handle = nullptr;
+        bool isLink = false;
+        /// Of what the path led to when it was last looked at: 0 for nothing, and unset when that may be removed.
+        std::optional<uint64_t> identity;
     };
 
     // Declared before the loop, which may call back into them as it closes.
@@ -73,11 +77,35 @@ struct Watcher::State
 
     static void onChange(uv_fs_event_t* handle, const char* name, int /*kinds*/, int result)
     {
-        const Folder& folder = *static_cast<Folder*>(handle->data);
+        Folder& folder = *static_cast<Folder*>(handle->data);
         State& self = *folder.state;
         self.activity.overflowed |= ++self.events > kEventsBeforeOverflow || result < 0 || !name;
-        if (name)
-            self.activity.paths.insert(path::resolve(folder.path, name));
+        if (!name)
+            return;
+        std::string path = path::resolve(folder.path, name);
+        // The folder's own removal comes under its name, and a new one may get the same identity.
+        if (name == path::name(folder.path) && inspectFile(path).kind == FileKind::Missing)
+            folder.identity.reset();
+        self.activity.paths.insert(std::move(path));
+    }
+
+    /// Those whose coming and going no watched folder reports.
+    std::vector<Folder*> findUnreported()
+    {
+        std::vector<Folder*> unreported;
+        for (auto& [path, folder] : folders)
+            if (folder.isLink || !folders.contains(path::parent(path)))
+                unreported.push_back(&folder);
+        return unreported;
+    }
+
+    void checkIdentity(Folder& folder)
+    {
+        uint64_t now = inspectFile(folder.path).identity;
+        if (std::exchange(folder.identity, now) == now)
+            return;
+        activity.paths.insert(folder.path);
+        ++events;
     }
 };
 
@@ -100,6 +128,8 @@ void Watcher::watch(const std::string& folder)
     State::Folder& entry = state->folders[folder];
     entry.state = state.get();
     entry.path = folder;
+    entry.isLink = isLink(folder);
+    entry.identity = inspectFile(folder).identity;
 
     // The new watch starts before the old one ends, so that no queued event is dropped between them.
     uv_fs_event_t* old = std::exchange(entry.handle, EventLoop::make<uv_fs_event_t>(&entry));
@@ -121,8 +151,13 @@ Result<Watcher::Activity> Watcher::wait()
         uv_tty_set_mode(state->terminal, UV_TTY_MODE_RAW);
 
     state->events = 0;
+    std::vector<State::Folder*> unreported = state->findUnreported();
     while (state->events == 0 && state->activity.keys.empty() && !wasInterrupted())
+    {
         state->loop.poll(kIdlePollMs);
+        for (State::Folder* folder : unreported)
+            state->checkIdentity(*folder);
+    }
 
     double end = monotonicSeconds() + kLongestBurstSeconds;
     for (size_t seen = 0; seen != state->events && monotonicSeconds() < end;)

@@ -25,7 +25,7 @@ public:
     ~Watcher();
 
     /// Starts to watch the folder's own entries, or starts afresh, since the path may name a new folder by now.
-    /// A folder that does not exist is passed over. Safe from any thread, but not during `wait`.
+    /// One that is removed, made or made again is reported as changed. Safe from any thread, but not during `wait`.
     void watch(const std::string& folder);
 
     /// Returns after a key, after changes have come to rest, or with nothing on Ctrl-C. Changes since the last call

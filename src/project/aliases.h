@@ -23,6 +23,9 @@ public:
     /// The nearest definition of `name`, in any letter case, at or above `folder`.
     Result<std::optional<Definition>> find(std::string_view folder, std::string_view name);
 
+    /// Folders have come or gone, with whatever files they hold. Not during a run.
+    void forget() { tables.clear(); }
+
 private:
     using Table = StringMap<std::string>;
 

@@ -20,6 +20,11 @@ const FileTree::Listing& FileTree::list(std::string_view folder)
     if (onList)
         onList(path);
     Listing listing = listFolder(path);
+    // A link that leads nowhere is never listed, yet what it leads to may be made.
+    if (onList && listing)
+        for (const FolderEntry& entry : *listing)
+            if (entry.isLink && entry.kind == FileKind::Missing)
+                onList(path::child(path, entry.name));
     std::unique_lock lock(mutex);
     return folders.try_emplace(std::move(path), std::move(listing)).first->second;
 }

@@ -41,11 +41,19 @@ Result<GitChanges> readGitChanges(const std::string& folder, const std::string& 
     GitChanges changes;
     MOHS_CHECK(appendPaths({"git", "ls-files", "-z", "--others", "--exclude-standard"}, top, changes.changed));
     changes.visible = changes.changed;
+    changes.cameOrWent = changes.changed;
     MOHS_CHECK(appendPaths({"git", "ls-files", "-z"}, top, changes.visible));
     Strings diff = {
-        "git", "diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", std::string(trim(*base)), "--"
+        "git", "diff", "-z", "--name-status", "--no-renames", "--ignore-submodules=none", std::string(trim(*base)), "--"
     };
-    MOHS_CHECK(appendPaths(diff, top, changes.changed));
+    MOHS_TRY(std::string output, captureProgram(diff, top));
+    std::vector<std::string_view> fields = split(output, '\0');
+    for (size_t at = 0; at + 1 < fields.size(); at += 2)
+    {
+        changes.changed.push_back(path::resolve(top, fields[at + 1]));
+        if (fields[at] != "M")
+            changes.cameOrWent.push_back(changes.changed.back());
+    }
     return changes;
 }
 

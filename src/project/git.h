@@ -10,6 +10,8 @@ struct GitChanges
 {
     /// What differs from the merge base, committed or not, with what is untracked and both names of what was renamed.
     Strings changed;
+    /// Those of them that were added or removed.
+    Strings cameOrWent;
     /// Every file that git knows or would offer to add. Whatever else exists is ignored, and may change unseen.
     Strings visible;
 };

@@ -198,6 +198,26 @@ bool Glob::matches(std::string_view path) const
     return std::ranges::any_of(alternatives, [&](const Tokens& tokens) { return matches(tokens, path); });
 }
 
+bool Glob::names(std::string_view path) const
+{
+    std::string_view name = path.substr(path.rfind('/') + 1);
+    Strings expanded;
+    std::ignore = expandBraces(source, expanded);
+    for (std::string_view alternative : expanded)
+    {
+        size_t end = 0;
+        for (std::string_view part : split(alternative, '/'))
+        {
+            end += part.size();
+            if (part == name &&
+                matches(tokenize(alternative.substr(0, end), Stars::StopAtSlash).value_or(Tokens()), path))
+                return true;
+            ++end;
+        }
+    }
+    return false;
+}
+
 bool matchesAny(const std::vector<Glob>& globs, std::string_view path)
 {
     return std::ranges::any_of(globs, [&](const Glob& glob) { return glob.matches(path); });

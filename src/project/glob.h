@@ -20,6 +20,8 @@ public:
     static Result<Glob> parse(std::string_view pattern, Stars stars = Stars::StopAtSlash);
 
     [[nodiscard]] bool matches(std::string_view path) const;
+    /// Whether the pattern spells out the last name of `path` at that place, and does not just reach it by a wildcard.
+    [[nodiscard]] bool names(std::string_view path) const;
     [[nodiscard]] const std::string& pattern() const { return source; }
 
 private:

@@ -111,6 +111,14 @@ size_t Place::countMapped(const Strings& specs) const
     );
 }
 
+Strings Place::mappedFiles() const
+{
+    Strings mapped;
+    for (const auto& [file, instance] : byFile)
+        mapped.push_back(file);
+    return mapped;
+}
+
 void Place::buildFolders()
 {
     // What it had built before any error is still of use.

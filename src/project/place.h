@@ -20,6 +20,12 @@ public:
     Place(FileTree& files, const std::string& root);
 
     [[nodiscard]] const Instance& game() const { return *dataModel; }
+    /// Whether it comes from a Rojo project, and not from the folders.
+    [[nodiscard]] bool hasProject() const { return top != nullptr; }
+    /// Whether its rules may make an instance of a file with any name.
+    [[nodiscard]] bool hasSyncRules() const { return builder.hasSyncRules; }
+    /// The files that its instances are made from, in no order.
+    [[nodiscard]] Strings mappedFiles() const;
 
     /// The instance that a file becomes. A file that the project leaves out has one in a tree of the folders.
     const Instance* instanceOf(std::string_view file);

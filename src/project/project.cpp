@@ -72,6 +72,7 @@ Globals Project::detectGlobals()
 
 Result<> Project::mapPlace(const std::string& projectFile, const Strings& specs)
 {
+    rojoFile = projectFile;
     Strings files;
     for (const std::string& spec : specs)
         files.push_back(path::child(root, spec));

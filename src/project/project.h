@@ -46,6 +46,9 @@ public:
     /// Null until `mapPlace`, and where nothing needs it.
     std::unique_ptr<Place> place;
 
+    /// The Rojo project that was asked for by name, or empty.
+    std::string rojoFile;
+
     /// Builds the tree of instances, from `projectFile` (absolute) if that is given. `specs` are relative to the root.
     Result<> mapPlace(const std::string& projectFile, const Strings& specs);
     /// `place`, or where there is none, one that is made on first use. Safe from any thread.

@@ -1,6 +1,7 @@
 #include "project/rojo.h"
 
 #include "platform/path.h"
+#include "project/discovery.h"
 
 #include <algorithm>
 #include <array>
@@ -85,11 +86,11 @@ bool isClassOfItsName(std::string_view name, std::string_view parentClass)
 }
 
 /// Of npm's packages, only the scoped ones and roblox-ts's runtime hold Luau.
-bool isLeftOutOfBareFolder(std::string_view folder, std::string_view name)
+bool isLeftOutOfBareFolder(FileTree& files, std::string_view folder, std::string_view name)
 {
     if (path::name(folder) == "node_modules")
         return name == "@types" || (!name.starts_with('@') && name != "roblox-ts");
-    return name.starts_with('.') || name == "target" ||
+    return name.starts_with('.') || isCargoOutput(files, folder, name) ||
            (folder.ends_with("node_modules/roblox-ts") && name != "include");
 }
 
@@ -106,6 +107,12 @@ void sortChildren(Instance& instance)
 }
 
 } // namespace
+
+bool becomesAnInstance(std::string_view name)
+{
+    std::string_view ending;
+    return useOf(name, ending) != "ignore";
+}
 
 bool RojoBuilder::Context::isIgnored(const std::string& path) const
 {
@@ -151,7 +158,7 @@ Result<Instance*> RojoBuilder::buildFolder(const std::string& path)
     return folder(path, {.isBareFolder = true});
 }
 
-Result<> RojoBuilder::readRules(const Json& project, const std::string& file, Context& context) const
+Result<> RojoBuilder::readRules(const Json& project, const std::string& file, Context& context)
 {
     auto glob = [&](const std::string& pattern) -> Result<Glob>
     {
@@ -178,6 +185,7 @@ Result<> RojoBuilder::readRules(const Json& project, const std::string& file, Co
             MOHS_TRY(added.exclude, glob(rule["exclude"].text()));
         }
     }
+    hasSyncRules |= !context.syncRules.empty();
     context.hasLegacyScripts = project["emitLegacyScripts"].isNull() || project["emitLegacyScripts"].isTrue();
     return {};
 }
@@ -278,8 +286,8 @@ Result<Instance*> RojoBuilder::folder(const std::string& path, Context context)
     {
         std::string itemPath = path::child(path, item.name);
         bool isInit = item.kind == FileKind::File && std::ranges::find(kInitFiles, item.name) != kInitFiles.end();
-        bool isLeftOut =
-            context.isBareFolder && (isLeftOutOfBareFolder(path, item.name) || contains(item.name, ".project.json"));
+        bool isLeftOut = context.isBareFolder &&
+                         (isLeftOutOfBareFolder(files, path, item.name) || contains(item.name, ".project.json"));
         if (isInit || isLeftOut || context.isIgnored(itemPath))
             continue;
         MOHS_TRY(Instance * child, entry(itemPath, item.kind, context));

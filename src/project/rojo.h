@@ -25,6 +25,7 @@ public:
     static void adopt(Instance& parent, Instance& child);
 
     std::deque<Instance> instances;
+    bool hasSyncRules = false;
 
 private:
     struct SyncRule
@@ -57,7 +58,7 @@ private:
 
     Result<Json> readJson(const std::string& file) const;
     Result<Instance*> project(const std::string& file, Context context);
-    Result<> readRules(const Json& project, const std::string& file, Context& context) const;
+    Result<> readRules(const Json& project, const std::string& file, Context& context);
     Result<Instance*> node(
         const Json& description, const std::string& name, std::string_view parentClass, const Context& context
     );
@@ -71,5 +72,8 @@ private:
     FileTree& files;
     std::string root;
 };
+
+/// Whether Rojo's default rules make an instance of a file with this name.
+bool becomesAnInstance(std::string_view name);
 
 } // namespace mohs

@@ -12,13 +12,13 @@ namespace
 
 bool isTypeScript(std::string_view file)
 {
-    return (file.ends_with(".ts") || file.ends_with(".tsx")) && !file.ends_with(".d.ts");
+    return isTypeScriptFile(file) && !file.ends_with(".d.ts");
 }
 
 bool isSuite(std::string_view file)
 {
-    static const std::vector<Glob> kSuites = knownGlobs({"*.{spec,test,bench}.ts{,x}"});
-    return isTypeScript(file) && matchesAny(kSuites, path::name(file));
+    static const std::vector<Glob> kSuites = knownGlobs({"**/*.{spec,test,bench}.ts{,x}"});
+    return isTypeScript(file) && matchesSpec(kSuites, file);
 }
 
 } // namespace
@@ -49,8 +49,14 @@ Result<std::optional<TypeScriptBuild>> TypeScriptBuild::find(Project& project, c
         );
     };
     for (const std::string& file : files)
-        if (isTypeScript(file) && holds(file))
+    {
+        if (!(isTypeScript(file) || isLuauFile(file)) || !holds(file))
+            continue;
+        if (isTypeScript(file))
             build.sources.push_back(file);
+        if (std::string output = build.outputOf(file); output != file)
+            build.origins.emplace(std::move(output), file);
+    }
 
     // A game or a model brings its own copy, and a package none.
     bool bringsRuntime = project.tree.isFile(project.absolute("include/RuntimeLib.lua")) ||
@@ -60,6 +66,12 @@ Result<std::optional<TypeScriptBuild>> TypeScriptBuild::find(Project& project, c
         if (!bringsRuntime && project.tree.isFile(project.absolute(name)))
             build.runtime = name;
     return build;
+}
+
+std::string TypeScriptBuild::sourceOf(const std::string& output) const
+{
+    auto origin = origins.find(output);
+    return origin == origins.end() ? output : origin->second;
 }
 
 bool TypeScriptBuild::isOutput(std::string_view file) const

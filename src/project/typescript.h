@@ -17,6 +17,9 @@ public:
 
     /// For a source file or folder. Anything else is returned as it is.
     [[nodiscard]] std::string outputOf(std::string_view path) const;
+    /// The file that `output` is compiled or copied from, or else `output` itself.
+    [[nodiscard]] std::string sourceOf(const std::string& output) const;
+    [[nodiscard]] const StringMap<std::string>& sourcesByOutput() const { return origins; }
     [[nodiscard]] bool isOutput(std::string_view file) const;
 
     /// Fails, saying what to run, when some source's output is missing or older than it.
@@ -31,6 +34,7 @@ private:
     std::string outDir;
     std::string buildInfo;
     Strings sources;
+    StringMap<std::string> origins;
 };
 
 } // namespace mohs

@@ -24,7 +24,7 @@ public:
             return {};
         if (!file)
             return writeAll(1, *text);
-        if (Result<> written = writeFileAtomically(*file, *text); !written)
+        if (Result<> written = writeReportFile(*file, *text); !written)
             return fail("{}: {}", *file, written.error().message);
         return {};
     }

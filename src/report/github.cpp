@@ -28,7 +28,7 @@ class GithubReporter final : public Reporter
 {
 public:
     GithubReporter(Output output, const ReportSettings& settings)
-        : descriptor(output.descriptor())
+        : afterReport(output)
         , root(settings.root)
         , workspace(path::resolve(root, getEnvironment("GITHUB_WORKSPACE").value_or(".")))
     {
@@ -67,11 +67,12 @@ public:
              {std::pair("warning", &summary.warnings), {"error", &summary.failedGates}, {"error", &summary.errors}})
             for (const std::string& message : *messages)
                 commands += format("::{} title=Mohs::{}\n", level, escapeData(printable(message)));
-        return writeAll(descriptor, format("::{}::\n{}", token, commands));
+        afterReport.write(format("::{}::\n{}", token, commands));
+        return afterReport.flush();
     }
 
 private:
-    int descriptor;
+    Output afterReport;
     std::string root;
     /// GitHub reads paths from the repository's top.
     std::string workspace;

@@ -79,9 +79,11 @@ public:
             return;
         JsonWriter json = begin("shard");
         json.key("index").count(start.shard->index).key("count").count(start.shard->count);
-        end(
-            json.key("fingerprint").string(start.shard->fingerprint).key("mayBeEmpty").boolean(start.shard->mayBeEmpty)
-        );
+        json.key("fingerprint").string(start.shard->fingerprint).key("mayBeEmpty").boolean(start.shard->mayBeEmpty);
+        json.key("stored").beginArray();
+        for (const auto& [file, hash] : start.shard->storedFiles)
+            json.strings({file, hash});
+        end(json.endArray());
     }
 
     void suiteStarted(const SuiteResult& suite) override
@@ -158,6 +160,10 @@ public:
         for (auto [name, field] : SnapshotCounts::kFields)
             json.key(name).count(summary.snapshots.*field);
         json.endObject();
+        if (summary.engineSkips > 0)
+            json.key("engineSkips").count(summary.engineSkips);
+        if (!summary.rewrittenByShard.empty())
+            json.key("rewritten").strings(summary.rewrittenByShard);
         json.key("cancelledThreads").count(summary.cancelledThreads).key("warnings").strings(summary.warnings);
         end(json.key("failedGates").strings(summary.failedGates).key("errors").strings(summary.errors));
         return output.flush();

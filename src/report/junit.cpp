@@ -1,5 +1,6 @@
 #include "report/reporters.h"
 
+#include "platform/hash.h"
 #include "report/failure_text.h"
 #include "report/markup.h"
 
@@ -16,10 +17,42 @@ void attribute(std::string& xml, std::string_view name, std::string_view value)
     xml += '"';
 }
 
+/// Readers take `classname` and `name` for a case's identity, and keep only one of those that share them.
+class CaseNames
+{
+public:
+    /// Appends both attributes. A name that is taken gets a number, as in "saves (2)".
+    void append(std::string& xml, std::string_view name, std::string_view className)
+    {
+        size_t start = xml.size();
+        size_t& uses = write(xml, name, className);
+        bool isTaken = ++uses > 1;
+        while (isTaken)
+        {
+            xml.resize(start);
+            isTaken = ++write(xml, format("{} ({})", name, uses), className) > 1;
+            uses += isTaken ? 1 : 0;
+        }
+    }
+
+private:
+    /// Returns how often the pair has been used. It counts as written, since escaping can make two names one.
+    size_t& write(std::string& xml, std::string_view name, std::string_view className)
+    {
+        size_t start = xml.size();
+        attribute(xml, "name", name);
+        attribute(xml, "classname", className);
+        return usesByHash[stableHash(std::string_view(xml).substr(start))];
+    }
+
+    std::unordered_map<uint64_t, size_t> usesByHash;
+};
+
 /// The cases of one `<testsuite>`, whose counts must be known before it can be written.
 struct Section
 {
     std::string name;
+    CaseNames* names = nullptr;
     std::string cases;
     Counts counts;
     size_t errors = 0;
@@ -42,8 +75,7 @@ struct Section
     void openCase(std::string_view caseName, std::string_view className, double caseMilliseconds)
     {
         cases += "    <testcase";
-        attribute(cases, "name", caseName);
-        attribute(cases, "classname", className);
+        names->append(cases, caseName, className);
         cases += " time=\"";
         appendFixed(cases, caseMilliseconds / 1000, 6);
         cases += '"';
@@ -117,25 +149,30 @@ public:
 
     void suiteStarted(const SuiteResult& suite) override
     {
-        sections.push_back({.name = format("{} ({})", suite.name, suite.backend)});
+        sections.push_back({.name = format("{} ({})", suite.name, suite.backend), .names = &names});
     }
 
     void fileFinished(const SuiteResult& /*suite*/, const FileResult& file) override
     {
         int scope = -1;
-        std::string className;
+        std::string className = file.path;
         for (const TestResult& test : file.tests)
         {
             if (test.scope != scope)
-                className = join(file.scopeNames(scope = test.scope), " › ");
-            sections.back().addTest(file, test, test.isStage && scope < 0 ? file.path : className);
+            {
+                scope = test.scope;
+                Strings parts = file.scopeNames(scope);
+                parts.insert(parts.begin(), file.path);
+                className = join(parts, " › ");
+            }
+            sections.back().addTest(file, test, className);
         }
     }
 
     Result<> runFinished(const Summary& summary) override
     {
         if (sections.empty())
-            sections.push_back({.name = "mohs"});
+            sections.push_back({.name = "mohs", .names = &names});
         for (const std::string& message : summary.failedGates)
             sections.back().addProblem("(gate)", "failure", "gate", message);
         for (const std::string& message : summary.errors)
@@ -160,6 +197,7 @@ public:
 
 private:
     Output output;
+    CaseNames names;
     std::vector<Section> sections;
 };
 

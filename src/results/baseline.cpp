@@ -13,18 +13,6 @@ namespace
 
 constexpr int kFormat = 1;
 
-Strings keyOf(const Benchmark& benchmark)
-{
-    Strings key = {benchmark.file};
-    key.insert(key.end(), benchmark.group.begin(), benchmark.group.end());
-    key.push_back(benchmark.name);
-
-    // As they read after a trip through JSON, which cannot hold stray bytes.
-    std::string text;
-    JsonWriter(text).strings(key);
-    return parseJson(text).value_or(Json()).texts();
-}
-
 } // namespace
 
 Result<Baseline> Baseline::parse(std::string_view text)
@@ -41,7 +29,9 @@ Result<Baseline> Baseline::parse(std::string_view text)
         const Json::Array& samples = item["samplesNs"].items();
         if (samples.empty() || !std::ranges::all_of(samples, &Json::number))
             return fail("the samples of \"{}\" are damaged", join(item["path"].texts(), " › "));
-        Entry& entry = baseline.entries[item["path"].texts()] = {item["conditions"].text(), {}};
+        if (item["path"].texts().size() < 2)
+            return fail("an entry lacks its file or its name");
+        Entry& entry = baseline.entries[item["path"].texts()] = {item["conditions"].text(), {}, item["gone"].isTrue()};
         for (const Json& sample : samples)
             entry.samplesNs.push_back(sample.real());
     }
@@ -56,6 +46,8 @@ std::string Baseline::serialize() const
     for (const auto& [path, entry] : entries)
     {
         json.beginObject().key("path").strings(path).key("conditions").string(entry.conditions);
+        if (entry.isGone)
+            json.key("gone").boolean(true);
         json.key("samplesNs").beginArray();
         for (double sample : entry.samplesNs)
             json.number(sample, 3);
@@ -67,12 +59,26 @@ std::string Baseline::serialize() const
 
 void Baseline::put(const Benchmark& benchmark, const std::string& conditions)
 {
-    entries[keyOf(benchmark)] = {conditions, benchmark.timing.samplesNs};
+    entries[benchmark.path()] = {conditions, benchmark.timing.samplesNs};
 }
 
-const Baseline::Entry* Baseline::find(const Benchmark& benchmark) const
+void Baseline::markGone(const BenchmarkPath& path)
 {
-    auto entry = entries.find(keyOf(benchmark));
+    entries.at(path).isGone = true;
+}
+
+std::vector<BenchmarkPath> Baseline::paths() const
+{
+    std::vector<BenchmarkPath> all;
+    all.reserve(entries.size());
+    for (const auto& [path, entry] : entries)
+        all.push_back(path);
+    return all;
+}
+
+const Baseline::Entry* Baseline::find(const BenchmarkPath& path) const
+{
+    auto entry = entries.find(path);
     return entry == entries.end() ? nullptr : &entry->second;
 }
 

@@ -23,13 +23,17 @@ public:
         /// The machine, the backend and whatever else must be the same for times to be comparable.
         std::string conditions;
         std::vector<double> samplesNs;
+        /// A later save found it missing, so no new benchmark is taken for it under another name.
+        bool isGone = false;
     };
 
-    [[nodiscard]] const Entry* find(const Benchmark& benchmark) const;
+    void markGone(const BenchmarkPath& path);
+
+    [[nodiscard]] const Entry* find(const BenchmarkPath& path) const;
+    [[nodiscard]] std::vector<BenchmarkPath> paths() const;
 
 private:
-    /// By file, `describe` names and name.
-    std::map<Strings, Entry> entries;
+    std::map<BenchmarkPath, Entry> entries;
 };
 
 } // namespace mohs

@@ -1,11 +1,26 @@
 #include "results/benchmark.h"
 
+#include "platform/json.h"
+#include "platform/json_writer.h"
+
 #include <algorithm>
 #include <array>
 #include <map>
 
 namespace mohs
 {
+
+BenchmarkPath benchmarkPath(const std::string& file, const Strings& group, const std::string& name)
+{
+    Strings names = {file};
+    names.insert(names.end(), group.begin(), group.end());
+    names.push_back(name);
+
+    // As they read after a trip through a baseline's JSON, which cannot hold stray bytes.
+    std::string text;
+    JsonWriter(text).strings(names);
+    return parseJson(text).value_or(Json()).texts();
+}
 
 std::string Benchmark::groupTitle() const
 {

@@ -8,6 +8,11 @@
 namespace mohs
 {
 
+/// The file, the `describe` names and the name.
+using BenchmarkPath = Strings;
+
+BenchmarkPath benchmarkPath(const std::string& file, const Strings& group, const std::string& name);
+
 struct Benchmark
 {
     std::string file;
@@ -22,6 +27,7 @@ struct Benchmark
 
     [[nodiscard]] std::string groupTitle() const;
     [[nodiscard]] std::string title() const;
+    [[nodiscard]] BenchmarkPath path() const { return benchmarkPath(file, group, name); }
 };
 
 struct BenchmarkGroup

@@ -29,6 +29,14 @@ Failure::Kind failureKindNamed(std::string_view name)
     return index < kKindNames.size() ? static_cast<Failure::Kind>(index) : Failure::Kind::Error;
 }
 
+void TestResult::noteExpectedFailure()
+{
+    // A timeout, or a failure of a hook or a thread, is not the one that the mark allows.
+    if (!failures.empty() && failures[0].kind == Failure::Kind::Assertion && failures[0].origin.empty() &&
+        !failures[0].isUnfinishedExpect)
+        failures.erase(failures.begin());
+}
+
 Verdict TestResult::verdict() const
 {
     if (!failures.empty())
@@ -85,6 +93,7 @@ void FileResult::skipEngineTests()
         test.skipReason = format("{} at {}:{}", touch.message, touch.location.file, touch.location.line);
         test.skipped = true;
         test.failures.clear();
+        ++engineSkips;
     }
 }
 

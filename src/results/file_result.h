@@ -122,6 +122,9 @@ struct TestResult
     std::optional<Timing> timing;
     std::optional<SearchResult> search;
 
+    /// Takes away the failure which says that a test marked as failing has passed.
+    void noteExpectedFailure();
+
     [[nodiscard]] Verdict verdict() const;
     [[nodiscard]] bool needsEngine() const { return !failures.empty() && failures[0].kind == Failure::Kind::Engine; }
 };
@@ -138,11 +141,23 @@ struct Counts
     [[nodiscard]] size_t total() const { return passed + failed + skipped; }
 };
 
+/// How much of a file was asked for, and reached.
+enum class Extent : uint8_t
+{
+    Whole,
+    /// The tests that `path:line` picks.
+    Lines,
+    /// Some other part.
+    Part,
+};
+
 /// All that happened in one spec file.
 struct FileResult
 {
     /// Relative to the project's root.
     std::string path;
+    /// The file beside which its snapshots and replays are kept: itself, or the source that it was compiled from.
+    std::string source;
     /// Set when the file fell back from its suite's backend to this one.
     std::string fallback;
     std::vector<Scope> scopes;
@@ -157,6 +172,7 @@ struct FileResult
     std::vector<int> focusLines;
     Profile profile;
     size_t cancelledThreads = 0;
+    size_t engineSkips = 0;
     /// As the plan has them.
     size_t order = 0;
     unsigned repetition = 0;

@@ -22,7 +22,7 @@ Result<> checkComplete(const std::vector<NamedReport>& shards)
         const ShardInfo& first = *shards[0].report.shard;
         if (report.shard->fingerprint != first.fingerprint || report.shard->count != first.count)
             return fail(
-                "{} and {} are from different runs: their files, flags, timings or shard counts differ",
+                "{} and {} are from different runs: their code, configuration, flags, timings or shard counts differ",
                 shards[0].name,
                 name
             );
@@ -43,10 +43,31 @@ Result<> checkComplete(const std::vector<NamedReport>& shards)
     return {};
 }
 
+/// Shards that share a folder see what the earlier ones wrote, so those files may differ.
+Result<> checkSameStoredFiles(const std::vector<NamedReport>& shards)
+{
+    std::set<std::string> rewritten;
+    for (const auto& [name, report] : shards)
+        rewritten.insert(report.summary.rewrittenByShard.begin(), report.summary.rewrittenByShard.end());
+
+    for (const auto& [name, report] : shards)
+    {
+        std::vector<std::pair<std::string, std::string>> differences;
+        std::ranges::set_symmetric_difference(
+            shards[0].report.shard->storedFiles, report.shard->storedFiles, std::back_inserter(differences)
+        );
+        for (const auto& [file, hash] : differences)
+            if (!rewritten.contains(file))
+                return fail("{} and {} are from different runs: {} differs between them", shards[0].name, name, file);
+    }
+    return {};
+}
+
 void mergeSummary(const StoredReport& shard, Summary& whole)
 {
     const Summary& part = shard.summary;
     whole.snapshots += part.snapshots;
+    whole.engineSkips += part.engineSkips;
     whole.durationMs = std::max(whole.durationMs, part.durationMs);
     appendNew(whole.notes, part.notes);
     appendNew(whole.warnings, part.warnings);
@@ -117,6 +138,7 @@ std::vector<StoredReport::Entry> joinShares(std::vector<StoredReport::Entry> ent
 Result<> mergeShards(std::vector<NamedReport> shards, Run& run)
 {
     MOHS_CHECK(checkComplete(shards));
+    MOHS_CHECK(checkSameStoredFiles(shards));
     std::ranges::sort(shards, {}, [](const NamedReport& shard) { return shard.report.shard->index; });
 
     std::vector<StoredReport::Entry> files;
@@ -142,9 +164,11 @@ Result<> mergeShards(std::vector<NamedReport> shards, Run& run)
         run.finishSuite({});
     }
 
-    if (run.summary.tests.total() == 0 && run.summary.errors.empty() && !shards[0].report.shard->mayBeEmpty)
+    if (!run.summary.errors.empty() || shards[0].report.shard->mayBeEmpty)
+        return {};
+    if (run.summary.tests.total() == 0)
         return fail("no shard ran any test");
-    return {};
+    return run.checkNotAllNeedEngine();
 }
 
 } // namespace mohs

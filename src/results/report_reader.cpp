@@ -67,17 +67,22 @@ public:
         else if (kind == "note" && !event["local"].isTrue())
             report.summary.notes.push_back(event["message"].text());
         else if (kind == "shard")
-            report.shard = {
-                countOf(event["index"]),
-                countOf(event["count"]),
-                event["fingerprint"].text(),
-                event["mayBeEmpty"].isTrue()
-            };
+            readShard(event);
         else if (kind == "summary")
             readSummary(event);
     }
 
 private:
+    void readShard(const Json& event)
+    {
+        report.shard = {
+            countOf(event["index"]), countOf(event["count"]), event["fingerprint"].text(), event["mayBeEmpty"].isTrue()
+        };
+        for (const Json& pair : event["stored"].items())
+            if (Strings texts = pair.texts(); texts.size() == 2)
+                report.shard->storedFiles[texts[0]] = texts[1];
+    }
+
     int scopeOf(const Strings& names)
     {
         size_t shared = 0;
@@ -173,6 +178,8 @@ private:
         Summary& summary = report.summary;
         summary.tests = {countOf(event["passed"]), countOf(event["failed"]), countOf(event["skipped"])};
         summary.durationMs = event["durationMs"].real();
+        summary.engineSkips = countOf(event["engineSkips"]);
+        summary.rewrittenByShard = event["rewritten"].texts();
         summary.warnings = event["warnings"].texts();
         summary.failedGates = event["failedGates"].texts();
         summary.errors = event["errors"].texts();

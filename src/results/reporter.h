@@ -18,6 +18,9 @@ struct ShardInfo
     std::string fingerprint;
     /// The run as a whole may rightly have no tests, as under `--changed`.
     bool mayBeEmpty = false;
+    /// A hash of each snapshot and replay file as the shard found it. They are no part of the fingerprint, since one
+    /// shard may write them before the next starts.
+    std::map<std::string, std::string> storedFiles;
 };
 
 struct RunStart
@@ -77,15 +80,20 @@ struct Summary
     double durationMs = 0;
     size_t cancelledThreads = 0;
     size_t engineTests = 0;
+    /// Those that `--skip-engine-tests` turned into skips.
+    size_t engineSkips = 0;
     size_t searches = 0;
     SnapshotCounts snapshots;
     std::optional<Coverage> coverage;
     std::vector<Benchmark> benchmarks;
+    std::vector<BenchmarkPath> skippedBenchmarks;
     /// The baseline or revision that their changes are against.
     std::string comparedWith;
     Profile profile;
     /// Files that the run wrote or removed in the project, which a watcher must not take for changes.
     Strings writtenFiles;
+    /// Those of `ShardInfo::storedFiles` that the shard itself changed, and the ones that it added.
+    Strings rewrittenByShard;
     /// What holds for this run alone, such as how it was narrowed. A merge of shards drops these, and keeps `notes`.
     Strings localNotes;
     Strings notes;

@@ -64,6 +64,7 @@ void Run::report(const FileResult& file)
     summary.tests += counts;
     summary.cancelledThreads += file.cancelledThreads;
     summary.engineTests += static_cast<size_t>(std::ranges::count_if(file.tests, &TestResult::needsEngine));
+    summary.engineSkips += file.engineSkips;
     summary.searches += static_cast<size_t>(
         std::ranges::count_if(file.tests, [](const TestResult& test) { return test.search.has_value(); })
     );
@@ -85,6 +86,10 @@ void Run::report(const FileResult& file)
                  *test.timing,
                  describeSamples(test.timing->samplesNs)}
             );
+    if (rules.timesBenchmarks)
+        for (const TestResult& test : file.tests)
+            if (test.skipped)
+                summary.skippedBenchmarks.push_back(benchmarkPath(file.path, file.scopeNames(test.scope), test.name));
     for (const auto& [stack, seconds] : file.profile)
         summary.profile[stack] += seconds;
     if (file.repetition > 0)
@@ -176,6 +181,16 @@ void Run::noteFlakyTests()
 bool Run::isStopping() const
 {
     return stopping || wasInterrupted();
+}
+
+Result<> Run::checkNotAllNeedEngine() const
+{
+    if (summary.engineSkips > 0 && summary.tests.passed == 0 && summary.tests.failed == 0)
+        return fail(
+            "--skip-engine-tests left no test to run: all of them need the Roblox engine. Without the flag, each "
+            "says where"
+        );
+    return {};
 }
 
 int Run::finish()

@@ -16,6 +16,7 @@ struct RunRules
 {
     bool allowFocused = false;
     bool bail = false;
+    bool timesBenchmarks = false;
 };
 
 /// The state of one run. Backends hand it files from any thread and in any order; it puts them in order, settles their
@@ -41,6 +42,9 @@ public:
 
     /// True after Ctrl-C, a backend's error, or a failure under `--bail`: start no more files.
     [[nodiscard]] bool isStopping() const;
+
+    /// Fails when tests were skipped for want of the engine, and no other ran.
+    [[nodiscard]] Result<> checkNotAllNeedEngine() const;
 
     /// Writes the summary and returns the exit code.
     int finish();

@@ -5,6 +5,7 @@
 #include "platform/stored_paths.h"
 
 #include <algorithm>
+#include <span>
 
 namespace mohs
 {
@@ -30,6 +31,26 @@ Failure snapshotFailure(const Snapshot& snapshot, std::string_view problem)
         .received = snapshot.value,
         .snapshotKey = snapshot.key,
     };
+}
+
+/// How the keys of a test start.
+std::string keyPrefixOf(const FileResult& file, const TestResult& test)
+{
+    return file.fullName(test, " > ") + ' ';
+}
+
+bool isNumbered(std::string_view key, std::string_view prefix)
+{
+    return key.starts_with(prefix) && parseInteger(key.substr(prefix.size()));
+}
+
+/// Whether a hook or cleanup has failed in the test's scope or one around it.
+bool isUnderFailedStage(const FileResult& file, const TestResult& test, const std::set<int>& failedScopes)
+{
+    for (int scope = test.scope; scope >= 0; scope = file.scopes[static_cast<size_t>(scope)].parent)
+        if (failedScopes.contains(scope))
+            return true;
+    return failedScopes.contains(-1);
 }
 
 } // namespace
@@ -68,30 +89,33 @@ std::optional<Failure> SnapshotStore::compare(Entry& entry, const Snapshot& snap
     if (!isUtf8(snapshot.value) || !isUtf8(snapshot.key))
         return snapshotFailure(snapshot, "holds bytes that are not UTF-8");
 
-    Snapshots& stored = **entry.stored;
     // A second run of the file, in another suite or repetition, must agree with the first even under -u.
-    bool mayWrite = entry.produced.insert(snapshot.key).second;
+    auto [first, isFirst] = entry.taken.try_emplace(snapshot.key, snapshot.value);
+    const Snapshots& stored = **entry.stored;
     auto old = stored.find(snapshot.key);
     bool isNew = old == stored.end();
-    if (!isNew && old->second == snapshot.value)
+    if (rules.update || (isNew && !rules.requireStored))
     {
-        ++entry.counts.passed;
-        return std::nullopt;
-    }
-    if (mayWrite && (rules.update || (isNew && !rules.requireStored)))
-    {
-        ++(isNew ? entry.counts.written : entry.counts.updated);
-        stored[snapshot.key] = snapshot.value;
-        entry.changed.push_back(snapshot.key);
+        if (first->second != snapshot.value)
+        {
+            Failure failure = snapshotFailure(snapshot, "differs between runs of the same test");
+            failure.expected = first->second;
+            return failure;
+        }
+        entry.counts.passed += !isFirst || (!isNew && old->second == snapshot.value) ? 1 : 0;
         return std::nullopt;
     }
     if (isNew)
         return snapshotFailure(
             snapshot, "is not stored, and none is written under CI; run the test locally and commit its snapshot"
         );
+    if (old->second == snapshot.value)
+    {
+        ++entry.counts.passed;
+        return std::nullopt;
+    }
 
-    std::string_view advice =
-        rules.update ? "differs between runs of the same test" : "does not match; if the change is right, run with -u";
+    std::string_view advice = "does not match; if the change is right, run with -u";
     if (hasBareEngineValue(old->second, snapshot.value))
         advice = "names only the type of an engine value; run with -u to store its content";
     Failure failure = snapshotFailure(snapshot, advice);
@@ -99,54 +123,148 @@ std::optional<Failure> SnapshotStore::compare(Entry& entry, const Snapshot& snap
     return failure;
 }
 
+std::optional<Failure> SnapshotStore::compareUnnumbered(
+    const Entry& entry, const Snapshot& snapshot, const std::string& prefix
+)
+{
+    const Snapshots& stored = **entry.stored;
+    for (auto at = stored.lower_bound(prefix); at != stored.end() && at->first.starts_with(prefix); ++at)
+        if (isNumbered(at->first, prefix) && at->second == snapshot.value)
+            return std::nullopt;
+    return snapshotFailure(
+        snapshot,
+        "is not updated, since it may be that of another test of this name, which did not run or pass; run the "
+        "whole file, or give each test its own name"
+    );
+}
+
+void SnapshotStore::judgeFailingTest(const Entry& entry, TestResult& test)
+{
+    auto differs = [&](const Snapshot& snapshot)
+    {
+        auto old = (*entry.stored)->find(snapshot.key);
+        return old != (*entry.stored)->end() && old->second != snapshot.value;
+    };
+    if (*entry.stored && std::ranges::any_of(test.snapshots, differs))
+        test.noteExpectedFailure();
+}
+
 void SnapshotStore::spare(Entry& entry, const FileResult& file, const TestResult& test)
 {
     entry.isAllSpared |= test.isStage;
     if (!*entry.stored)
         return;
-    std::string prefix = file.fullName(test, " > ") + ' ';
+    std::string prefix = keyPrefixOf(file, test);
     const Snapshots& stored = **entry.stored;
     for (auto at = stored.lower_bound(prefix); at != stored.end() && at->first.starts_with(prefix); ++at)
         entry.spared.insert(at->first);
 }
 
-void SnapshotStore::judge(FileResult& file, bool ranWhole)
+void SnapshotStore::judge(FileResult& file, Extent extent)
 {
-    if (!storedFor.contains(file.path) &&
+    if (!storedFor.contains(file.source) &&
         std::ranges::all_of(file.tests, [](const TestResult& test) { return test.snapshots.empty(); }))
         return;
 
     std::unique_lock lock(mutex);
-    Entry& entry = entries[file.path];
+    Entry& entry = entries[file.source];
     lock = std::unique_lock(entry.mutex);
     if (!entry.stored)
-        entry.stored = read(file.path);
-    entry.isAllSpared |= !ranWhole;
+        entry.stored = read(file.source);
+    entry.isAllSpared |= extent != Extent::Whole;
+
+    std::set<int> failedScopes;
+    StringMap<size_t> snapshotsByName;
+    for (const TestResult& test : file.tests)
+    {
+        if (test.isStage && !test.failures.empty())
+            failedScopes.insert(test.scope);
+        if (extent == Extent::Lines)
+            snapshotsByName[keyPrefixOf(file, test)] += test.snapshots.size();
+    }
+
+    // Tests of one name number their snapshots in one row, so one that stops short or is left out shifts the rest.
+    std::set<std::string> shiftedNames;
+    auto mayBeShifted = [&](const Snapshot& snapshot, const TestResult& test, const std::string& prefix)
+    {
+        if (!rules.update || !*entry.stored || !isNumbered(snapshot.key, prefix) ||
+            !(*entry.stored)->contains(snapshot.key))
+            return false;
+        return shiftedNames.contains(file.fullName(test, " ")) ||
+               (extent == Extent::Lines &&
+                (*entry.stored)->contains(format("{}{}", prefix, snapshotsByName[prefix] + 1)));
+    };
 
     std::set<std::string_view> keys;
     for (TestResult& test : file.tests)
     {
-        if (test.verdict() != Verdict::Passed)
-            spare(entry, file, test);
-        for (const Snapshot& snapshot : test.snapshots)
+        std::string prefix = keyPrefixOf(file, test);
+        if (test.expectsFailure)
+            judgeFailingTest(entry, test);
+        for (const Snapshot& snapshot : test.expectsFailure ? std::span<const Snapshot>() : test.snapshots)
         {
-            std::optional<Failure> failure = keys.insert(snapshot.key).second
-                                                 ? compare(entry, snapshot)
-                                                 : snapshotFailure(snapshot, "is taken twice; give each its own hint");
+            std::optional<Failure> failure;
+            if (!keys.insert(snapshot.key).second)
+                failure = snapshotFailure(snapshot, "is taken twice; give each its own hint");
+            else if (mayBeShifted(snapshot, test, prefix))
+            {
+                failure = compareUnnumbered(entry, snapshot, prefix);
+                spare(entry, file, test);
+            }
+            else
+                failure = compare(entry, snapshot);
             if (!failure)
                 continue;
             ++entry.counts.failed;
             failure->location = {file.path, snapshot.line ? snapshot.line : test.line};
             test.failures.push_back(std::move(*failure));
         }
+
+        bool hasHeld = test.verdict() == Verdict::Passed && !test.expectsFailure;
+        if (!hasHeld)
+        {
+            spare(entry, file, test);
+            shiftedNames.insert(file.fullName(test, " "));
+        }
+        if (!hasHeld || isUnderFailedStage(file, test, failedScopes))
+            for (const Snapshot& snapshot : test.snapshots)
+                entry.withheld.insert(snapshot.key);
     }
 }
 
-void SnapshotStore::settleObsolete(const std::string& spec, Entry& entry, Summary& summary) const
+void SnapshotStore::settleTaken(const std::string& spec, Entry& entry, Strings& changed, Summary& summary) const
+{
+    Snapshots& stored = **entry.stored;
+    size_t kept = 0;
+    for (const auto& [key, value] : entry.taken)
+    {
+        auto old = stored.find(key);
+        bool isNew = old == stored.end();
+        bool wantsWriting = isNew ? rules.update || !rules.requireStored : rules.update && old->second != value;
+        if (!wantsWriting)
+            continue;
+        if (entry.withheld.contains(key))
+        {
+            ++kept;
+            continue;
+        }
+        ++(isNew ? entry.counts.written : entry.counts.updated);
+        stored[key] = value;
+        changed.push_back(key);
+    }
+    if (kept > 0)
+        summary.notes.push_back(format(
+            "Not written to {}: {} of tests that failed, were skipped or have a failed hook.",
+            snapshotFileOf(spec),
+            counted(kept, "snapshot")
+        ));
+}
+
+void SnapshotStore::settleObsolete(const std::string& spec, Entry& entry, Strings& changed, Summary& summary) const
 {
     Strings obsolete;
     for (const auto& [key, value] : **entry.stored)
-        if (!entry.isAllSpared && !entry.produced.contains(key) && !entry.spared.contains(key))
+        if (!entry.isAllSpared && !entry.taken.contains(key) && !entry.spared.contains(key))
             obsolete.push_back(key);
     if (obsolete.empty())
         return;
@@ -157,7 +275,7 @@ void SnapshotStore::settleObsolete(const std::string& spec, Entry& entry, Summar
     {
         for (const std::string& key : obsolete)
             (*entry.stored)->erase(key);
-        entry.changed.insert(entry.changed.end(), obsolete.begin(), obsolete.end());
+        changed.insert(changed.end(), obsolete.begin(), obsolete.end());
         return;
     }
     obsolete.resize(std::min(count, kObsoleteKeysShown));
@@ -202,11 +320,14 @@ void SnapshotStore::finish(const Strings& orphans, Summary& summary)
     for (auto& [spec, entry] : entries)
     {
         if (*entry.stored)
-            settleObsolete(spec, entry, summary);
+        {
+            Strings changed;
+            settleTaken(spec, entry, changed, summary);
+            settleObsolete(spec, entry, changed, summary);
+            store(spec, **entry.stored, changed);
+        }
         else
             summary.errors.push_back(entry.stored->error().message);
-        if (*entry.stored)
-            store(spec, **entry.stored, entry.changed);
         summary.snapshots += entry.counts;
     }
 

@@ -20,12 +20,12 @@ struct SnapshotRules
 class SnapshotStore
 {
 public:
-    /// `storedFor` names the specs that have a snapshot file, relative to the root.
+    /// `storedFor` names the sources that have a snapshot file, relative to the root.
     SnapshotStore(std::string root, SnapshotRules rules, std::set<std::string> storedFor);
 
-    /// Adds a failure for each snapshot that does not hold. `ranWhole` says that no test of the file was left out, so
-    /// that stored keys which no test produced are obsolete. Safe from any thread.
-    void judge(FileResult& file, bool ranWhole);
+    /// Adds a failure for each snapshot that does not hold. Only when the whole file ran are the stored keys that no
+    /// test produced obsolete. Safe from any thread.
+    void judge(FileResult& file, Extent extent);
 
     /// `orphans` are specs that are gone, and whose snapshot files are not.
     void finish(const Strings& orphans, Summary& summary);
@@ -35,10 +35,11 @@ private:
     {
         std::mutex mutex;
         std::optional<Result<Snapshots>> stored;
-        /// The keys that this run has set or removed.
-        Strings changed;
-        /// Keys that this run compared, and keys of tests that did not get to their end.
-        std::set<std::string> produced;
+        /// The first value that this run took for each key.
+        Snapshots taken;
+        /// Keys taken by a test that did not pass, which must stay as they are stored.
+        std::set<std::string> withheld;
+        /// Keys that may be of tests that did not get to their end.
         std::set<std::string> spared;
         bool isAllSpared = false;
         SnapshotCounts counts;
@@ -46,8 +47,15 @@ private:
 
     [[nodiscard]] Result<Snapshots> read(const std::string& spec) const;
     std::optional<Failure> compare(Entry& entry, const Snapshot& snapshot) const;
+    /// For a snapshot whose number may be that of another test of the same name.
+    static std::optional<Failure> compareUnnumbered(
+        const Entry& entry, const Snapshot& snapshot, const std::string& prefix
+    );
+    static void judgeFailingTest(const Entry& entry, TestResult& test);
     static void spare(Entry& entry, const FileResult& file, const TestResult& test);
-    void settleObsolete(const std::string& spec, Entry& entry, Summary& summary) const;
+    /// These bring `entry.stored` up to date, and add the keys that they change.
+    void settleTaken(const std::string& spec, Entry& entry, Strings& changed, Summary& summary) const;
+    void settleObsolete(const std::string& spec, Entry& entry, Strings& changed, Summary& summary) const;
     /// Gives the `changed` keys their values in `snapshots`, or removes them, and leaves the file's others as they now
     /// are.
     Result<> write(const std::string& spec, const Snapshots& snapshots, const Strings& changed, Summary& summary) const;

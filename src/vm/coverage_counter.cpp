@@ -101,13 +101,28 @@ void CoverageCounter::deliver(const Deliver& receive)
     counts.clear();
 }
 
+FileCoverage CoverageCounter::withDroppedCode(FileCoverage counted, const Compiled& compiled)
+{
+    std::unordered_map<int, int> functionsAtLine;
+    for (const FunctionCoverage& function : counted.functions)
+        ++functionsAtLine[function.line];
+    for (const Statement& statement : compiled.statements)
+    {
+        counted.addHits(statement.line, 0);
+        if (statement.functionLine != 0 && --functionsAtLine[statement.functionLine] < 0)
+            counted.functions.push_back({statement.functionName, statement.functionLine});
+    }
+    std::ranges::stable_sort(counted.functions, {}, &FunctionCoverage::line);
+    return counted;
+}
+
 FileCoverage CoverageCounter::withoutHits(const Compiled& compiled)
 {
     std::unique_ptr<lua_State, void (*)(lua_State*)> state(luaL_newstate(), lua_close);
     Counts counts;
     if (luau_load(state.get(), "=", compiled.bytecode.data(), compiled.bytecode.size(), 0) == 0)
         counts.add(state.get(), protoAt(state.get(), -1), true, true);
-    return counts.total();
+    return withDroppedCode(counts.total(), compiled);
 }
 
 } // namespace mohs

@@ -29,6 +29,9 @@ public:
 
     void deliver(const Deliver& receive);
 
+    /// Adds, as missed, the lines and functions that the compiler dropped, such as those behind `if false`.
+    static FileCoverage withDroppedCode(FileCoverage counted, const Compiled& compiled);
+
     /// The lines and functions of a module that nothing loaded.
     static FileCoverage withoutHits(const Compiled& compiled);
 

@@ -204,3 +204,46 @@ def test_profile(project, page, command):
     page.goto((project.root / ".mohs/profile.html").as_uri())
     outer, hot = (page.get_by_text(name).bounding_box() for name in names[2:4])
     assert hot["y"] > outer["y"] and 0 < hot["width"] <= outer["width"]
+
+
+def write_benchmarks(project, file, size, *names):
+    project.write(
+        file, "$HEAD " + " ".join(SUM.replace('"sum"', f'"{name}"').replace("SIZE", str(size)) for name in names)
+    )
+
+
+@pytest.mark.parametrize("against", [["--compare", "HEAD"], ["--baseline", "main"]])
+@pytest.mark.parametrize(
+    ("file", "names", "code", "text"),
+    [
+        ("moved/b.bench.luau", ["sum"], 1, "moved/b.bench.luau › sum is slower"),
+        ("a.bench.luau", ["total"], 1, "a.bench.luau › total is slower"),
+        ("b.bench.luau", ["total"], 2, "cannot tell whether they were renamed"),
+        ("a.benchmark.luau", ["sum"], 0, "gone: a.bench.luau › sum"),
+    ],
+)
+def test_the_gate_follows_a_rename_or_fails(project, against, file, names, code, text):
+    write_benchmarks(project, "a.bench.luau", 200, "sum")
+    write_benchmarks(project, "steady.bench.luau", 200, "steady")
+    project.commit()
+    project.run("bench", "--save-baseline", "main")
+    (project.root / "a.bench.luau").unlink()
+    write_benchmarks(project, file, 40000, *names)
+    assert text in project.run("bench", *against, "--max-regression", "1000", code=code).stderr
+
+
+def test_a_benchmark_that_left_a_baseline_is_no_old_name(project):
+    write_benchmarks(project, "a.bench.luau", 200, "steady", "old")
+    project.run("bench", "--save-baseline", "main")
+    write_benchmarks(project, "a.bench.luau", 200, "steady")
+    project.run("bench", "--save-baseline", "main")
+    write_benchmarks(project, "a.bench.luau", 200, "steady", "new")
+    assert (
+        "Not gated: a.bench.luau › new" in project.run("bench", "--baseline", "main", "--max-regression", "5000").stdout
+    )
+
+
+def test_the_gate_fails_when_every_benchmark_is_skipped(project):
+    project.write("a.bench.luau", '$HEAD T.bench("b", print, { skip = true })')
+    project.commit()
+    assert "checks nothing" in project.run("bench", "--compare", "HEAD", "--max-regression", "5", code=2).stderr

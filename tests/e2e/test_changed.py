@@ -36,7 +36,7 @@ def selected(project, reference="HEAD", **options):
         ("lib/leaf.luau", "return 2", {"alias", "computed"}),
         ("real/target.luau", "return 2", {"link", "computed"}),
         ("new ż.spec.luau", '$HEAD it("new", print)', {"new", "computed"}),
-        ("__snapshots__/snap.spec.luau.snap", "lest snapshot v1\n", {"snap", "computed"}),
+        ("__snapshots__/snap.spec.luau.snap", "lest snapshot v1\n", {"snap"}),
         ("README.md", "words", set()),
         ("lib/.luaurc", "{}", EVERYTHING),
         ("mohs.toml", "", EVERYTHING),
@@ -91,3 +91,29 @@ def test_a_project_below_the_repositorys_top(project):
 
 def test_a_bad_reference_is_no_success(repository):
     assert "--output=x" in repository.run("--changed=--output=x", code=2).stderr
+
+
+def test_what_a_jest_config_requires_selects_everything(project):
+    project.write("jest.config.lua", 'return { testMatch = require("./patterns") }')
+    project.write("patterns.lua", 'return { "**/*.spec" }')
+    project.write("other.lua", "return 1")
+    project.write("a.spec.lua", '$HEAD it("a", print)')
+    project.write("b.check.lua", '$HEAD it("b", print)')
+    project.commit()
+    project.write("other.lua", "return 2")
+    assert selected(project) == set()
+    project.write("patterns.lua", 'return { "**/*.spec", "**/*.check" }')
+    assert selected(project) == {"a", "b"}
+
+
+def test_a_jest_snapshot_that_is_gone_selects_its_spec(project):
+    project.write("a.spec.lua", '$HEAD it("a", print)')
+    stored = project.write("__snapshots__/a.spec.snap.lua", "return {}")
+    project.commit()
+    stored.unlink()
+    assert selected(project) == {"a"}
+
+
+def test_specs_that_share_a_vm_run_together(repository):
+    repository.write("lib/leaf.luau", "return 2")
+    assert set(repository.verdicts("--changed", "HEAD", "--isolation", "run")) == EVERYTHING

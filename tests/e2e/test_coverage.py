@@ -99,3 +99,41 @@ def test_the_page_shows_source_as_text(covered, page):
     assert len(missed) == 3 and '"</script><script>alert(1)</script>"' in missed[0]
     page.get_by_role("link", name="All files").click()
     assert page.locator("#files").is_visible()
+
+
+DROPPED = """local DEBUG = false
+if DEBUG then
+	local function trace()
+		print(1)
+	end
+elseif true then
+	print(2)
+else
+	print(3)
+end
+while DEBUG do
+	print(4)
+end
+for n = 1, 2 do
+	if n == 1 then
+		continue
+	end
+	if n == 3 then
+		break
+	end
+end
+do return 1 end
+print(5)
+"""
+
+
+@pytest.mark.parametrize(("backend", "padding"), [("native", 0), ("native", 40000), ("lune", 0)])
+def test_code_that_the_compiler_drops_counts(project, backend, padding):
+    project.write("m.luau", DROPPED + "-" * padding)
+    project.write("a.spec.luau", '$HEAD it("a", function() require("./m") end)')
+    # A large module's second run uses its kept bytecode.
+    for _ in range(2):
+        (file,) = (event for event in project.events("--coverage", "--backend", backend) if event["kind"] == "coverage")
+        assert [line for line, hits in file["lines"] if hits == 0] == [3, 4, 9, 12, 19, 23]
+        assert [line for line, hits in file["lines"] if hits > 0] == [1, 2, 6, 7, 11, 14, 15, 16, 18, 22]
+        assert file["functions"] == [{"name": "trace", "line": 3, "hits": 0}]

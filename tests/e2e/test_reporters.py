@@ -112,7 +112,7 @@ def test_junit_keeps_users_text_as_text(project):
     root = ElementTree.parse(project.root / "out/report.xml").getroot()
     assert [root.get(count) for count in ("tests", "failures", "skipped", "errors")] == ["4", "2", "1", "0"]
     cases = root.findall("testsuite/testcase")
-    assert (cases[1].get("classname"), cases[2].find("skipped").get("message")) == ("bag", "not yet")
+    assert (cases[1].get("classname"), cases[2].find("skipped").get("message")) == ("bag.spec.luau › bag", "not yet")
     assert "still open" in cases[1].findtext("failure")
     assert cases[3].get("name") == '<a b="&">\n]]>\ufffd\ufffd'
 

@@ -99,3 +99,42 @@ def test_github_annotations_cannot_be_forged(project):
     assert lines[lines.index(f"::{token}::") + 1 :] == [
         "::error file=game/a%2Cb.spec.luau,line=2,title=50%25%3A%3Ax::a,b.spec.luau:2: one%0A::two%0A%0Aat a,b.spec.luau:2"
     ]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "is_same"),
+    [
+        ("a.spec.luau", '$HEAD it("a", print)', False),
+        ("unused.luau", "return 2", False),
+        ("Packages/dep.luau", "return 2", False),
+        ("src/prices.json", "[2]", False),
+        ("mohs.toml", "settings.timeout_ms = 5000", False),
+        (".luaurc", "{}", False),
+        ("__snapshots__/a.spec.luau.snap", "lest snapshot v1\n\na 1 1\n2\n", False),
+        ("__replays__/a.spec.luau.a.1.replay", "{}", False),
+        ("unused.luau", "return 1\r\n", True),
+        ("machine.log", "anything", True),
+        (".env", "SECRET=2", True),
+    ],
+)
+def test_shards_must_have_run_the_same_code(project, file, text, is_same):
+    project.write("default.project.json", '{"name": "p", "tree": {"$path": "src"}}')
+    project.write("a.spec.luau", '$HEAD it("a", function() expect(require("./Packages/dep")).toMatchSnapshot() end)')
+    project.write("b.spec.luau", '$HEAD it("b", print)')
+    for name in ("unused.luau", "Packages/dep.luau"):
+        project.write(name, "return 1\n")
+    project.write("src/prices.json", "[1]")
+    project.run()
+
+    project.run("--shard", "1/2", "--json", "-o", "1.json")
+    project.write(file, text)
+    project.run("--shard", "2/2", "--json", "-o", "2.json", code=None)
+    assert ("different runs" in project.run("merge", "1.json", "2.json", code=0 if is_same else 2).stderr) != is_same
+
+
+def test_shards_in_one_folder_may_write_snapshots(project):
+    for name in "abcd":
+        project.write(f"{name}.spec.luau", f'$HEAD it("{name}", function() expect(1).toMatchSnapshot() end)')
+    for index in "12":
+        project.run("--shard", f"{index}/2", "--json", "-o", f"{index}.json")
+    assert project.events("merge", "1.json", "2.json")[-1]["snapshots"]["written"] == 4

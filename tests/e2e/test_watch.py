@@ -172,3 +172,56 @@ def test_lune_suites_are_watched_and_engine_suites_are_not(project):
         assert watch.next_pass() == {"lune": True}
         project.write("lune.spec.luau", spec("lune", 'error("broken")'))
         watch.until({"lune": False})
+
+
+def test_a_replay_that_arrives_runs_its_spec_and_one_that_is_saved_does_not(watched, tmp_path_factory):
+    watched.write("limit.luau", "return 777777")
+    holds = 'function(n) return n < require("./limit") end'
+    watched.write(
+        "p.spec.luau", f'local S = require("@mohs/sim") S.property("p", {{ S.gen.integer(0, 1e6) }}, {holds})'
+    )
+    with Watch(watched) as watch:
+        assert watch.next_pass() == {"a": True, "b": True, "p": False}
+        watched.write("b.spec.luau", spec("b", "print()"))
+        assert watch.next_pass() == {"b": True}
+
+        aside = shutil.move(watched.root / "__replays__", tmp_path_factory.mktemp("aside"))
+        watch.until({"p": False})
+        watched.write("limit.luau", "return 1e9")
+        watch.until({"p": True})
+        shutil.copy(next(Path(aside).iterdir()), watched.root / "__replays__/p.spec.luau.gone.1.replay")
+        assert watch.next_pass() == {"p": True}
+
+
+def test_what_a_jest_config_requires_plans_again(watched):
+    watched.write("jest.config.lua", 'return { testMatch = require("./patterns") }')
+    watched.write("patterns.lua", 'return { "**/a.spec" }')
+    with Watch(watched) as watch:
+        assert watch.next_pass() == {"a": True}
+        watched.write("patterns.lua", "return {")
+        watch.line_with("cannot load jest.config.lua")
+        watched.write("patterns.lua", 'return { "**/*.spec" }')
+        watch.until({"a": True, "b": True})
+
+
+def test_a_spec_that_reads_the_tree_sees_files_come(watched):
+    watched.write("wally.toml", "")
+    watched.write("c.spec.luau", spec("c", "expect(#script.Parent.lib:GetChildren()).toBe(1)"))
+    with Watch(watched) as watch:
+        assert watch.next_pass() == {"a": True, "b": True, "c": True}
+        watched.write("lib/Sword.rbxm", "")
+        watch.until({"c": False})
+
+
+@pytest.mark.parametrize("request_", ["./linked", "../outside/dist"])
+def test_a_folder_outside_the_project_that_is_made_again(project, request_):
+    project.write("game/mohs.toml", "")
+    project.write("game/a.spec.luau", spec("a", f'expect(require("{request_}")).toBe(1)'))
+    (project.root / "game/linked").symlink_to("../outside/dist")
+    with Watch(project, "--config", "game/mohs.toml") as watch:
+        assert watch.next_pass() == {"a": False}
+        for _ in range(2):
+            project.write("outside/dist/init.luau", "return 1")
+            watch.until({"a": True})
+            shutil.rmtree(project.root / "outside")
+            watch.until({"a": False})

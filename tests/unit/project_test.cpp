@@ -100,7 +100,7 @@ TEST(Discovery, WalksInLexicalOrderPastWhatIsNotTheProjects)
     scratch.write(".gitmodules", "[submodule \"s\"]\r\n\tpath = vendor/sub\r\n");
     std::filesystem::create_directory_symlink(scratch.root, scratch.root + "/loop");
     FileTree tree;
-    EXPECT_THAT(discoverFiles(tree, scratch.root).value(), ElementsAre("B.luau", "a/z.luau", "a.luau"));
+    EXPECT_THAT(discoverFiles(tree, scratch.root).value().files, ElementsAre("B.luau", "a/z.luau", "a.luau"));
 }
 
 } // namespace

@@ -13,36 +13,32 @@ SourceFacts factsOf(std::string_view source)
     return compileSource(source, "f", {}).value().facts;
 }
 
-TEST(SourceFacts, SeesEveryRouteToALibrary)
+TEST(SourceFacts, NamesWhatIsLoadedOrMocked)
 {
-    for (const char* source :
-         {"os.clock = nil",
-          "function string.trim() end",
-          "math.pi += 1",
-          "rawset(math, 'x', 1)",
-          "os['clock'] = 1",
-          "local m = math; local n = m; n.x = 1",
-          "local m = math; return function() return m end",
-          "_G.x = 1",
-          "_G.math.floor = nil",
-          "local g = _G",
-          "getfenv().x = 1",
-          "getmetatable('').__index.x = 1",
-          "table:insert(1)",
-          "local t = { task }",
-          "(math :: any).x = 1",
-          "local a, b = 1, 2, f(os)"})
-        EXPECT_TRUE(contains(source, "_G") ? factsOf(source).mayChangeGlobals : factsOf(source).mayChangeLibraries)
-            << source;
+    SourceFacts facts = factsOf(
+        "require('./a') jest.requireActual('./b') jest:mock('./c', f) jest.requireActual(script.Parent.D) "
+        "print(spy.mock.calls, spy.mock.calls[1])"
+    );
+    EXPECT_THAT(facts.requests, ElementsAre("./a"));
+    EXPECT_THAT(facts.possibleRequests, ElementsAre("./b", "./c"));
+    EXPECT_EQ(facts.routes.size(), 1U);
+    EXPECT_FALSE(facts.computesRequests);
+    EXPECT_FALSE(facts.computesMocks);
 }
 
-TEST(SourceFacts, LeavesOrdinaryUseAlone)
+TEST(SourceFacts, DoubtsALoaderThatItCannotFollow)
 {
-    SourceFacts facts = factsOf("local m = math; local floor = m.floor; print(_G.DEBUG, os.clock(), require('./a'))");
-    EXPECT_FALSE(facts.mayChangeLibraries);
-    EXPECT_FALSE(facts.mayChangeGlobals);
-    EXPECT_THAT(facts.requests, ElementsAre("./a"));
-    EXPECT_TRUE(factsOf("print = nil").mayChangeGlobals);
+    for (const char* source :
+         {"local load = jest.requireActual",
+          "jest.requireActual(name)",
+          "jest['requireActual']('./a')",
+          "local name = 'requireActual'",
+          "pcall(jest.requireActual, './a')",
+          "getfenv().require('./a')",
+          "server:require(name)"})
+        EXPECT_TRUE(factsOf(source).computesRequests) << source;
+    for (const char* source : {"local mock = jest.mock", "jest.mock(name, f)", "jest['doMock']('./a', f)"})
+        EXPECT_TRUE(factsOf(source).computesMocks) << source;
 }
 
 } // namespace

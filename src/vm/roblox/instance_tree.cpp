@@ -15,7 +15,7 @@ namespace
 /// A class with no members of its own that matter, so an unknown name there is a missing child.
 bool isPlainContainer(const Instance& instance)
 {
-    constexpr std::array<std::string_view, 11> kClasses = {
+    constexpr std::array<std::string_view, 12> kClasses = {
         "Folder",
         "ModuleScript",
         "Script",
@@ -25,11 +25,54 @@ bool isPlainContainer(const Instance& instance)
         "ReplicatedStorage",
         "ServerStorage",
         "ServerScriptService",
+        "StarterPack",
         "StarterPlayerScripts",
         "StarterCharacterScripts",
     };
     const LiveInstance* live = LiveInstance::from(&instance);
     return isOneOf(instance.className, kClasses) || (live && live->isWhollyKnown());
+}
+
+/// Whether the running code asks for this child on the way to a `require`.
+bool isOnTheWayToAModule(lua_State* L, const Instance& parent, std::string_view name)
+{
+    ModuleCache& modules = Machine::of(L).modules;
+    lua_Debug frame;
+    if (!modules.project.place || !lua_getinfo(L, 1, "s", &frame) || frame.source[0] != '@' || frame.source[1] == '@')
+        return false;
+
+    Module& module = modules.inProject(frame.source + 1);
+    const Instance* script = modules.project.place->instanceOf(module.path);
+    SourceFacts facts = modules.factsOf(module);
+    for (InstanceRoute& route : facts.routes)
+    {
+        while (!route.steps.empty())
+        {
+            bool asksForName = route.steps.back().name == name;
+            route.steps.pop_back();
+            // A service that the project does not mention is in no tree that a route can follow.
+            bool isAtService = route.startsAtGame && route.steps.size() == 1 && route.steps[0].name == parent.className;
+            if (asksForName && (isAtService || route.follow(*modules.project.place, script) == &parent))
+                return true;
+        }
+    }
+    return false;
+}
+
+/// Whether an unknown name is a child that the project should have, and no member that only the engine has.
+bool isMissingChild(lua_State* L, const Instance& parent, std::string_view name)
+{
+    if (isMemberOfEveryInstance(name))
+        return false;
+    if (parent.className == "ReplicatedFirst")
+        return name != "RemoveDefaultLoadingScreen";
+    if (isPlainContainer(parent))
+        return true;
+    // The engine fills these itself, with modules too.
+    constexpr std::array<std::string_view, 4> kFilledByEngine = {"DataModel", "Players", "Chat", "TextChatService"};
+    bool isProjects =
+        !parent.isLive && parent.content != Content::Opaque && !isOneOf(parent.className, kFilledByEngine);
+    return isProjects && isOnTheWayToAModule(L, parent, name);
 }
 
 const std::vector<const Instance*>& childrenOf(const Instance& instance)
@@ -197,7 +240,7 @@ void touchMember(lua_State* L, const Instance& instance, std::string_view name)
 
 void raiseMissing(lua_State* L, const Instance& instance, std::string_view name)
 {
-    if (!isPlainContainer(instance) || isMemberOfEveryInstance(name))
+    if (!isMissingChild(L, instance, name))
         touchMember(L, instance, name);
 
     Strings names;

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "cli/workspace.h"
+
+namespace mohs
+{
+
+/// The files that watch mode's passes wrote, whose events must start no other pass.
+class OwnWrites
+{
+public:
+    /// Notes the file as it is now, or that it is gone.
+    void note(const std::string& path);
+    [[nodiscard]] bool isAsNoted(const std::string& path) const;
+
+    /// The reports that every pass writes.
+    Strings reports;
+
+private:
+    StringMap<uint64_t> hashes;
+};
+
+/// What a burst of the watcher's events means for a workspace.
+struct WatchChanges
+{
+    ChangeSet changes;
+    /// Paths of which the cached listings are out of date.
+    Strings cameOrWent;
+    bool needsReload = false;
+};
+
+/// It must be called before the workspace forgets anything, since it compares with the cached listings.
+WatchChanges readWatchChanges(std::set<std::string> paths, const Workspace& workspace, const OwnWrites& ownWrites);
+
+} // namespace mohs
