@@ -28,6 +28,8 @@ local clock = { HEARTBEAT_MS = 1000 / 60 }
 local nowMs, unixOffsetMs, frameMs, lastFrameMs, nextOrder = 0, 0, 0, 0, 0
 local isFake = false
 local style: Style
+-- The file, scope or case whose end is to stop the fake timers.
+local stoppedBy: any = nil
 
 local function host(): types.Host
 	return (context.session :: types.Session).host
@@ -42,7 +44,7 @@ local function schedule(seconds: number, reportsElapsed: boolean, thread: thread
 		order = nextOrder,
 		thread = thread,
 		arguments = if reportsElapsed then nil else table.pack(...),
-		position = 0,
+		isWaiting = true,
 		earlier = nil,
 	})
 end
@@ -81,6 +83,11 @@ function clock.stop()
 	host().useTimers(nil)
 end
 
+local function restore()
+	frameMs, stoppedBy = 0, nil
+	clock.stop()
+end
+
 -- With `lasts`, the timers stay fake after the test.
 function clock.start(chosen: Style, lasts: boolean?)
 	clock.stop()
@@ -90,11 +97,12 @@ function clock.start(chosen: Style, lasts: boolean?)
 	isFake = true
 	host().useTimers(readings)
 
-	local function restore()
-		frameMs = 0
-		clock.stop()
+	local session = context.session :: types.Session
+	local owner: any = if lasts then session else session.scope or context.case
+	if stoppedBy ~= owner then
+		stoppedBy = owner
+		context.undoLater(restore, lasts)
 	end
-	context.undoLater(restore, lasts)
 end
 
 -- With a frame time, everything happens at the first frame after its moment.
@@ -121,7 +129,7 @@ end
 
 -- Runs, in order, the frames and the timers that `nextTimer` gives, up to `targetMs`.
 local function runUntil(targetMs: number, nextTimer: () -> Timer?)
-	local ranAtOnce = 0
+	local ranAtOnce, mostAtOnce = 0, queue.count() + MAX_TIMERS
 	style.betweenTimers()
 	while true do
 		local timer = nextTimer()
@@ -135,7 +143,7 @@ local function runUntil(targetMs: number, nextTimer: () -> Timer?)
 		end
 
 		ranAtOnce = if math.min(timerMs, frameAtMs) > nowMs then 0 else ranAtOnce + 1
-		if ranAtOnce > MAX_TIMERS then
+		if ranAtOnce > mostAtOnce then
 			error(`{MAX_TIMERS} timers have run without time passing, so they seem to set one another for ever`, 0)
 		elseif timer and timerMs <= math.min(style.round(frameAtMs), targetMs + style.slackMs) then
 			fire(timer, math.min(timerMs, targetMs))
@@ -197,7 +205,7 @@ function controls.runOnlyPendingTimers()
 
 	local position = 1
 	runUntil(lastMs, function()
-		while pending[position] and not queue.isWaiting(pending[position]) do
+		while pending[position] and not pending[position].isWaiting do
 			position += 1
 		end
 		return pending[position]

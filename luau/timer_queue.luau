@@ -8,66 +8,83 @@ export type Timer = {
 	thread: thread,
 	-- Nil for a sleeper, which is told the time that passed.
 	arguments: { [number]: any, n: number }?,
-	-- Its place in the heap.
-	position: number,
+	isWaiting: boolean,
 	-- A thread may wait for several timers. This is the one that it had before.
 	earlier: Timer?,
 }
 
+-- A heap. It keeps a timer that no longer waits until that comes to the top, or most are such.
 local heap: { Timer } = {}
-local latestOf: { [thread]: Timer } = {}
+-- The `dueMs` at each place of the heap, since reading a long list of numbers is faster than visiting the timers.
+local dues: { number } = {}
+local latestOf: { [thread]: Timer? } = {}
+local waitingCount = 0
 
 local queue = {}
 
-local function precedes(a: Timer, b: Timer): boolean
-	return a.dueMs < b.dueMs or (a.dueMs == b.dueMs and a.order < b.order)
+local function isBefore(a: number, b: number): boolean
+	return dues[a] < dues[b] or (dues[a] == dues[b] and heap[a].order < heap[b].order)
 end
 
-local function place(timer: Timer, position: number)
-	heap[position], timer.position = timer, position
+local function swap(a: number, b: number)
+	heap[a], heap[b] = heap[b], heap[a]
+	dues[a], dues[b] = dues[b], dues[a]
 end
 
--- Puts the timer where it belongs, starting from a place that is free.
-local function settle(timer: Timer, position: number)
-	while position > 1 and precedes(timer, heap[position // 2]) do
-		place(heap[position // 2], position)
-		position //= 2
+local function push(timer: Timer)
+	local place = #heap + 1
+	heap[place], dues[place] = timer, timer.dueMs
+	while place > 1 and isBefore(place, place // 2) do
+		swap(place, place // 2)
+		place //= 2
 	end
-	local count = #heap
-	while position * 2 <= count do
-		local child = position * 2
-		if child < count and precedes(heap[child + 1], heap[child]) then
+end
+
+local function pop()
+	swap(1, #heap)
+	table.remove(heap)
+	table.remove(dues)
+	local place, count = 1, #heap
+	while place * 2 <= count do
+		local child = place * 2
+		if child < count and isBefore(child + 1, child) then
 			child += 1
 		end
-		if not precedes(heap[child], timer) then
+		if not isBefore(child, place) then
 			break
 		end
-		place(heap[child], position)
-		position = child
+		swap(child, place)
+		place = child
 	end
-	place(timer, position)
+end
+
+local function compact()
+	local timers = heap
+	heap, dues = {}, {}
+	for _, timer in timers do
+		if timer.isWaiting then
+			push(timer)
+		end
+	end
 end
 
 function queue.add(timer: Timer)
+	if #heap > 2 * waitingCount then
+		compact()
+	end
 	timer.earlier, latestOf[timer.thread] = latestOf[timer.thread], timer
-	table.insert(heap, timer)
-	settle(timer, #heap)
+	waitingCount += 1
+	push(timer)
 end
 
 function queue.remove(timer: Timer)
-	if heap[timer.position] ~= timer then
-		return
-	end
-	local last = table.remove(heap) :: Timer
-	if last ~= timer then
-		settle(last, timer.position)
-	end
-
-	local latest: Timer? = latestOf[timer.thread]
-	while latest and heap[latest.position] ~= latest do
+	timer.isWaiting = false
+	waitingCount -= 1
+	local latest = latestOf[timer.thread]
+	while latest and not latest.isWaiting do
 		latest = latest.earlier
 	end
-	latestOf[timer.thread] = latest :: Timer
+	latestOf[timer.thread] = latest
 end
 
 function queue.has(thread: thread): boolean
@@ -76,37 +93,44 @@ end
 
 function queue.cancel(thread: thread)
 	while latestOf[thread] do
-		queue.remove(latestOf[thread])
+		queue.remove(latestOf[thread] :: Timer)
 	end
 end
 
 -- The next timer whose thread can still be woken.
 function queue.first(): Timer?
-	while heap[1] and coroutine.status(heap[1].thread) == "dead" do
-		queue.remove(heap[1])
+	while heap[1] and not (heap[1].isWaiting and coroutine.status(heap[1].thread) ~= "dead") do
+		if heap[1].isWaiting then
+			queue.remove(heap[1])
+		end
+		pop()
 	end
 	return heap[1]
 end
 
 function queue.count(): number
 	queue.first()
-	return #heap
+	return waitingCount
 end
 
 -- In the order in which they are due.
 function queue.list(): { Timer }
-	local timers = table.clone(heap)
-	table.sort(timers, precedes)
+	local timers = {}
+	while queue.first() do
+		table.insert(timers, heap[1])
+		pop()
+	end
+	for _, timer in timers do
+		push(timer)
+	end
 	return timers
 end
 
-function queue.isWaiting(timer: Timer): boolean
-	return heap[timer.position] == timer
-end
-
 function queue.clear()
-	table.clear(heap)
-	table.clear(latestOf)
+	for _, timer in heap do
+		timer.isWaiting = false
+	end
+	heap, dues, latestOf, waitingCount = {}, {}, {}, 0
 end
 
 return queue

@@ -22,6 +22,8 @@ type Walk = {
 	proven: { [any]: any },
 }
 
+local PLAIN_DEPTH = 6
+
 local equality = {}
 
 equality.NO_BUFFERS = "Jest Lua cannot compare buffers; compare what buffer.tostring gives for them"
@@ -177,6 +179,9 @@ local function compareObjects(actual: any, expected: any, walk: Walk): Verdict
 	if walk.mode == "subset" and found == true and not expectedEntries and not kinds.isList(expected) then
 		return true
 	elseif actualEntries or expectedEntries then
+		-- The side that is no proxy is met a second time, and that is no cycle.
+		walk.openActual[actual] = actualEntries and expected
+		walk.openExpected[expected] = expectedEntries and actual
 		return verdict.agreed(found, compare(actualEntries or actual, expectedEntries or expected, walk), NO_PROXIES)
 	elseif found == true and walk.mode ~= "subset" and (contents.isOpaque(actual) or contents.isOpaque(expected)) then
 		return NO_PROXIES
@@ -253,10 +258,33 @@ function compare(actual: any, expected: any, walk: Walk): Verdict
 	return compareValues(actual, expected, walk)
 end
 
-function equality.compare(actual: any, expected: any, mode: Mode): Verdict
+-- Most values are small trees of plain data, which are equal in every mode. False means only "look closer".
+local function isPlainlyEqual(actual: any, expected: any, depth: number): boolean
 	local kind = type(actual)
-	if kind == type(expected) and (kind == "string" or kind == "number" or kind == "boolean") then
-		return equality.isSame(actual, expected)
+	if kind ~= "table" then
+		return (kind == "string" or kind == "number" or kind == "boolean") and equality.isSame(actual, expected)
+	elseif type(expected) ~= "table" or depth == 0 or getmetatable(actual) ~= nil or getmetatable(expected) ~= nil then
+		return false
+	end
+
+	local unmatched = 0
+	for key, value in next, actual do
+		if not isPlainlyEqual(value, expected[key], depth - 1) then
+			return false
+		end
+		unmatched += 1
+	end
+	for _ in next, expected do
+		unmatched -= 1
+	end
+	return unmatched == 0
+end
+
+function equality.compare(actual: any, expected: any, mode: Mode): Verdict
+	if isPlainlyEqual(actual, expected, PLAIN_DEPTH) then
+		return true
+	elseif type(actual) == type(expected) and (type(actual) == "string" or type(actual) == "number") then
+		return false
 	end
 	return compare(actual, expected, newWalk(mode))
 end

@@ -83,14 +83,14 @@ local function extend(custom: { [string]: types.Callback })
 	local owner = stageScopes[context.case] or context.case
 	extensions[owner] = extensions[owner] or {}
 	for name, check in custom do
-		if matchers[name] ~= nil or name == "extend" or string.sub(name, 1, 1) == "_" then
-			error(`"{name}" cannot name a new matcher: it is taken, or starts with an underscore`, 0)
+		if matchers[name] ~= nil or name == "extend" then
+			error(`"{name}" cannot name a new matcher: it is taken`, 0)
 		elseif type(check) ~= "function" then
 			error(`the matcher {name} must be a function, and is {typeof(check)}`, 0)
 		end
 		extensions[owner][name] = expectation.custom(name, function(...)
 			local result = check(...)
-			return if type(result) == "table" then result else nil
+			return if type(result) == "table" and type(result.pass) == "boolean" then result else nil
 		end)
 	end
 end

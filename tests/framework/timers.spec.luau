@@ -62,3 +62,33 @@ it("sets the date without firing anything", function()
 	expect(os.time()).toBeGreaterThan(1e9)
 	expect(timers.runAllTimers).toThrow("needs fake timers")
 end)
+
+it("keeps order and count through random setting, cancelling and advancing", function()
+	local state = 1
+	local function random(bound)
+		state = state * 48271 % 2147483647
+		return state % bound + 1
+	end
+
+	local waiting, rang, wanted = {}, {}, {}
+	for id = 1, 3000 do
+		local action = random(10)
+		if action <= 6 then
+			local seconds = random(40)
+			table.insert(waiting, { id = id, due = clock() + seconds, thread = delay(seconds, table.insert, rang, id) })
+		elseif action <= 9 and #waiting > 0 then
+			task.cancel(table.remove(waiting, random(#waiting)).thread)
+		else
+			timers.advanceTimersByTime(random(3) * 1000)
+			table.sort(waiting, function(a, b)
+				return a.due < b.due or (a.due == b.due and a.id < b.id)
+			end)
+			while waiting[1] and waiting[1].due <= clock() do
+				table.insert(wanted, table.remove(waiting, 1).id)
+			end
+		end
+		expect(timers.getTimerCount()).toBe(#waiting)
+	end
+	expect(#rang).toBeGreaterThan(500)
+	expect(rang).toEqual(wanted)
+end)
