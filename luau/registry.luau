@@ -104,6 +104,11 @@ function registry.test(mode: Mode, name: string, body: any, options: any, mayRep
 	end
 
 	local fullName = scope.prefix .. name
+	-- A seed runs one test, and should not pay for the others. The file still counts as having tests.
+	if session.options.trial and fullName ~= session.options.trial then
+		session.fullNames[""] = true
+		return nil
+	end
 	if session.fullNames[fullName] and not mayRepeat then
 		error(`two tests are named "{fullName}"; give each its own name`, 0)
 	end
@@ -140,6 +145,9 @@ function registry.describe(mode: Mode, name: string, body: any, options: any)
 	promise.await((body()))
 	if session.scope == scope then
 		session.scope = parent
+	end
+	if session.options.trial and #scope.children + #scope.cleanups == 0 and parent.children[#parent.children] == scope then
+		table.remove(parent.children)
 	end
 end
 

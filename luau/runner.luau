@@ -211,10 +211,7 @@ local function collect(session: Session, register: Callback): boolean
 	return not finish(session)
 end
 
-local runner = {}
-
--- Collects what `register` declares, and runs it.
-function runner.run(host: types.Host, options: types.Options, register: (Session) -> ())
+local function load(host: types.Host, options: types.Options, register: (Session) -> ()): (Session, boolean)
 	local root = registry.newScope(nil, "", 0)
 	local session: Session = {
 		host = host,
@@ -226,9 +223,13 @@ function runner.run(host: types.Host, options: types.Options, register: (Session
 	}
 	context.session = session
 
-	local loaded = collect(session, function()
+	return session, collect(session, function()
 		register(session)
 	end)
+end
+
+local function runLoaded(session: Session, loaded: boolean)
+	local options, root = session.options, session.root
 	local outermost: Inherited = { beforeEach = {}, afterEach = {}, timeoutMs = options.timeoutMs, setupFailed = false }
 	if loaded and not (options.bench and options.bench.isRound) then
 		selectTests(session)
@@ -241,6 +242,21 @@ function runner.run(host: types.Host, options: types.Options, register: (Session
 	end
 	closeAllScopes(session, root)
 	context.session = nil
+end
+
+local runner = {}
+
+-- Collects what `register` declares, and runs it.
+function runner.run(host: types.Host, options: types.Options, register: (Session) -> ())
+	runLoaded(load(host, options, register))
+end
+
+-- Returns the function that runs the file's tests.
+function runner.loadFile(host: types.Host, options: types.Options): () -> ()
+	local session, loaded = load(host, options, styles.collectFile)
+	return function()
+		runLoaded(session, loaded)
+	end
 end
 
 function runner.runFile(host: types.Host, options: types.Options)

@@ -3,6 +3,7 @@
 #include "platform/hash.h"
 #include "sim/library.h"
 
+#include <atomic>
 #include <cmath>
 
 namespace mohs
@@ -35,6 +36,8 @@ public:
              {"showInputs", showInputs}}
         );
     }
+
+    [[nodiscard]] bool isUnused() const override { return Simulator::isUnused() && draws == 0; }
 
     void finishFile(lua_State* /*L*/) override { current.outcome.unusedRules = takeUnusedRules(); }
 
@@ -146,6 +149,12 @@ void readVerdict(FileResult& file, const Subject& subject, Outcome& outcome)
 
 } // namespace
 
+uint64_t Subject::nextId()
+{
+    static std::atomic<uint64_t> last = 0;
+    return ++last;
+}
+
 TrialRunner::TrialRunner(ModuleCache& modules, MachineSettings settings)
     : machine(modules, sealed(std::move(settings), current))
 {
@@ -158,6 +167,8 @@ Outcome TrialRunner::run(const Subject& subject, const Attempt& attempt)
     )};
     Course& course = *current.course;
     course.choices.keepsRecord = course.history.keepsMoments = attempt.isRecorded;
+    if (std::exchange(lastSubjectId, subject.id) != subject.id)
+        machine.forgetLoadedFile();
     machine.randomSeed = attempt.seed;
     FileResult file = machine.runFile(subject.path, subject.options);
 

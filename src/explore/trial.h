@@ -22,6 +22,9 @@ struct Subject
     std::string fullName;
     /// The runner's options, which select that test alone.
     Json options;
+    uint64_t id = nextId();
+
+    static uint64_t nextId();
 };
 
 struct Attempt
@@ -55,7 +58,7 @@ struct Outcome
     std::optional<std::string> inputs;
 };
 
-/// Runs attempts one after another, each on a fresh VM that loads the spec file again.
+/// Runs attempts one after another, each on a VM that has just loaded the spec file.
 class TrialRunner
 {
 public:
@@ -72,6 +75,7 @@ public:
 
 private:
     Current current;
+    uint64_t lastSubjectId = 0;
 
 public:
     Machine machine;

@@ -24,6 +24,7 @@ public:
     bool runUntilResumed(lua_State* L, lua_State* awaited) override;
     std::string describeWaits(lua_State* L) override;
     [[nodiscard]] std::string describeMemory() const override;
+    [[nodiscard]] bool isUnused() const override { return universes.empty() && keptRefs.empty(); }
     void finishFile(lua_State* L) override;
 
     Universe& addUniverse(lua_State* L, std::shared_ptr<Course> course);

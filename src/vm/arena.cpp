@@ -16,10 +16,21 @@ namespace mohs
 namespace
 {
 
-/// Luau takes memory a page at a time and leaves most of each page untouched. New blocks are filled with this byte,
-/// which no run of real data this long consists of, so that `save` can tell and `restore` has far less to copy.
-constexpr char kUntouched = '\xA7';
+/// Luau takes memory a page at a time and leaves most of each page untouched. Such memory is filled with this word,
+/// which no run of real data this long consists of, so that `copy` can tell and `restore` has far less to write.
+constexpr uint64_t kUntouched = 0xA7C3E1905B6D28F4;
 constexpr size_t kSaveUnit = 256;
+
+void markUntouched(void* block, size_t size)
+{
+    std::fill_n(static_cast<uint64_t*>(block), size / sizeof(kUntouched), kUntouched);
+}
+
+bool isUntouched(const char* unit)
+{
+    return std::memcmp(unit, &kUntouched, sizeof(kUntouched)) == 0 &&
+           std::memcmp(unit, unit + sizeof(kUntouched), kSaveUnit - sizeof(kUntouched)) == 0;
+}
 
 } // namespace
 
@@ -27,6 +38,7 @@ Arena::Arena(bool willSave, bool isSteady)
     : regionBytes(isSteady ? kSteadyRegionBytes : kRegionBytes)
     , region(static_cast<char*>(isSteady ? reserveAlignedMemory(regionBytes) : reserveMemory(regionBytes)))
     , canSave(willSave)
+    , marksUnused(willSave)
 {
 }
 
@@ -112,8 +124,8 @@ void* Arena::takeFromRegion(size_t size)
             return nullptr;
         committedBytes += kCommitBytes;
     }
-    if (canSave && savedBytes.empty())
-        std::memset(region + state.taken, kUntouched, rounded);
+    if (marksUnused)
+        markUntouched(region + state.taken, rounded);
     return region + std::exchange(state.taken, state.taken + rounded);
 }
 
@@ -134,6 +146,8 @@ void Arena::release(void* block, size_t size)
 {
     if (isInRegion(block))
     {
+        if (marksUnused)
+            markUntouched(block, granules(size) * kGranule);
         *static_cast<void**>(block) = std::exchange(state.freeBlocks[granules(size)], block);
         return;
     }
@@ -150,38 +164,49 @@ void Arena::releaseAllOutside()
     outside = {&outside, &outside};
 }
 
-bool Arena::save()
+std::optional<Arena::Image> Arena::copy()
 {
-    savedState = {};
-    savedRanges.clear();
-    savedBytes.clear();
-    canSave = canSave && outside.next == &outside;
-    if (!canSave)
-        return false;
+    marksUnused = false;
+    if (outside.next != &outside)
+        return std::nullopt;
 
-    savedState = state;
+    Image image{state};
     for (size_t offset = 0; offset < state.taken; offset += kSaveUnit)
     {
         const char* unit = region + offset;
-        if (unit[0] == kUntouched && std::memcmp(unit, unit + 1, kSaveUnit - 1) == 0)
+        if (isUntouched(unit))
             continue;
-        if (savedRanges.empty() || savedRanges.back().first + savedRanges.back().second != offset)
-            savedRanges.emplace_back(offset, 0);
-        savedRanges.back().second += kSaveUnit;
-        savedBytes.insert(savedBytes.end(), unit, unit + kSaveUnit);
+        if (image.ranges.empty() || image.ranges.back().first + image.ranges.back().second != offset)
+            image.ranges.emplace_back(offset, 0);
+        image.ranges.back().second += kSaveUnit;
+        image.bytes.insert(image.bytes.end(), unit, unit + kSaveUnit);
     }
-    return true;
+    return image;
+}
+
+bool Arena::save()
+{
+    std::optional<Image> image = canSave ? copy() : std::nullopt;
+    canSave = image.has_value();
+    saved = std::move(image).value_or(Image());
+    return canSave;
 }
 
 void Arena::restore(bool toSaveAgain)
 {
-    releaseAllOutside();
-    state = savedState;
-    wasExceeded = false;
     if (toSaveAgain)
-        std::memset(region, kUntouched, state.taken);
-    const char* bytes = savedBytes.data();
-    for (auto [offset, length] : savedRanges)
+        markUntouched(region, saved.state.taken);
+    restore(saved);
+    marksUnused = canSave && (toSaveAgain || saved.bytes.empty());
+}
+
+void Arena::restore(const Image& image)
+{
+    releaseAllOutside();
+    state = image.state;
+    wasExceeded = false;
+    const char* bytes = image.bytes.data();
+    for (auto [offset, length] : image.ranges)
         std::memcpy(region + offset, std::exchange(bytes, bytes + length), length);
 }
 

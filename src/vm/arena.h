@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,29 @@ namespace mohs
 /// saved as plain bytes and put back for each file: far cheaper than building and tearing one down.
 class Arena
 {
+    static constexpr size_t kLargestSmallBlock = size_t{64} << 10;
+    static constexpr size_t kGranule = 1024;
+
+    struct State
+    {
+        size_t taken = 0;
+        size_t inUse = 0;
+        /// The least that was in use since the last call of `onPressure`.
+        size_t lowWater = 0;
+        /// By size in granules. A free block's first word points to the next.
+        std::array<void*, (kLargestSmallBlock / kGranule) + 1> freeBlocks{};
+    };
+
 public:
+    /// The contents at one moment.
+    struct Image
+    {
+        State state;
+        /// The parts of the region that had been written, as offset and length, and their bytes end to end.
+        std::vector<std::pair<size_t, size_t>> ranges;
+        std::vector<char> bytes;
+    };
+
     /// `willSave` allows `save`. Luau orders a table of objects by the low 32 bits of their addresses; `isSteady` makes
     /// those the same in every run, with a region that is aligned to 4 GiB and large enough for all small blocks.
     Arena(bool willSave, bool isSteady);
@@ -31,6 +54,10 @@ public:
     /// Returns to the saved contents. Every block allocated since is gone.
     void restore(bool toSaveAgain);
 
+    /// The same two, for contents that the caller keeps. A copy is smallest after `restore(true)`.
+    std::optional<Image> copy();
+    void restore(const Image& image);
+
     /// While `isLimited`, allocations that would put more bytes than this in use are refused, and set `wasExceeded`.
     size_t limit = static_cast<size_t>(-1);
     bool isLimited = false;
@@ -42,24 +69,12 @@ private:
     static constexpr size_t kRegionBytes = size_t{32} << 20;
     static constexpr size_t kSteadyRegionBytes = size_t{1} << 30;
     static constexpr size_t kCommitBytes = size_t{2} << 20;
-    static constexpr size_t kLargestSmallBlock = size_t{64} << 10;
-    static constexpr size_t kGranule = 1024;
 
     /// The header of a block from malloc, linked so that `restore` can free it.
     struct alignas(16) Outside
     {
         Outside* previous;
         Outside* next;
-    };
-
-    struct State
-    {
-        size_t taken = 0;
-        size_t inUse = 0;
-        /// The least that was in use since the last call of `onPressure`.
-        size_t lowWater = 0;
-        /// By size in granules. A free block's first word points to the next.
-        std::array<void*, (kLargestSmallBlock / kGranule) + 1> freeBlocks{};
     };
 
     static size_t granules(size_t size) { return (size + kGranule - 1) / kGranule; }
@@ -76,11 +91,10 @@ private:
     char* region;
     State state;
     Outside outside{&outside, &outside};
-    State savedState;
+    Image saved;
     bool canSave;
-    /// The parts of the region that had been written, as offset and length, and their bytes end to end.
-    std::vector<std::pair<size_t, size_t>> savedRanges;
-    std::vector<char> savedBytes;
+    /// Memory that holds nothing is marked so, for the next copy to leave out.
+    bool marksUnused;
 };
 
 } // namespace mohs

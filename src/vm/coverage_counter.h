@@ -18,6 +18,8 @@ class CoverageCounter
 public:
     using Deliver = std::function<void(const Module&, const FileCoverage&)>;
 
+    using Tracked = std::vector<std::pair<const Module*, Proto*>>;
+
     /// Keeps the module's function at `index` until the next `collect`.
     void track(lua_State* L, int index, const Module& module);
 
@@ -26,6 +28,10 @@ public:
 
     /// Forgets the tracked functions of a VM that is about to be restored.
     void discard() { tracked.clear(); }
+
+    /// To go with a copy of the VM's memory, which holds the counts.
+    [[nodiscard]] const Tracked& trackedFunctions() const { return tracked; }
+    void restore(const Tracked& functions) { tracked = functions; }
 
     void deliver(const Deliver& receive);
 
@@ -46,7 +52,7 @@ private:
         [[nodiscard]] FileCoverage total() const;
     };
 
-    std::vector<std::pair<const Module*, Proto*>> tracked;
+    Tracked tracked;
     std::unordered_map<const Module*, Counts> counts;
 };
 

@@ -53,7 +53,7 @@ void watchLevels(lua_State* L, int levels)
 } // namespace
 
 Environments::Environments(Project& project)
-    : project(project)
+    : project(&project)
 {
     internals::onWatchedWrite([](lua_State* L) { Machine::of(L).environments.stopCaching(); });
 }
@@ -96,7 +96,7 @@ void Environments::pushRobloxTemplate(lua_State* L)
         pushCopyOfGlobals(realmThread);
         templateRef = lua_ref(realmThread, -1);
         lua_replace(realmThread, LUA_GLOBALSINDEX);
-        if (project.globals == Globals::Plain)
+        if (project->globals == Globals::Plain)
             openRobloxGlobals(realmThread);
     }
     lua_getref(L, templateRef);
@@ -113,13 +113,13 @@ lua_State* Environments::loaderFor(lua_State* L, const Module& module, Realm* re
     }
     if (module.embedded)
         return frameworkThread;
-    if (project.globals == Globals::Plain)
+    if (project->globals == Globals::Plain)
         return userThread;
 
     // Running out of memory may have left something behind.
     lua_settop(userThread, kOwnTables);
     lua_pushvalue(userThread, kMetatable);
-    pushInstance(userThread, project.place->instanceOf(module.path));
+    pushInstance(userThread, project->place->instanceOf(module.path));
     return withOwnGlobals(userThread);
 }
 

@@ -41,7 +41,7 @@ private:
     /// Gives `holder` globals of their own, from the metatable and the `script` on top of its stack.
     lua_State* withOwnGlobals(lua_State* holder);
 
-    Project& project;
+    Project* project;
     lua_State* realmThread = nullptr;
     int templateRef = LUA_NOREF;
     lua_State* frameworkThread = nullptr;

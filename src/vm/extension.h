@@ -25,6 +25,8 @@ public:
     virtual std::string describeWaits(lua_State* L) = 0;
     /// The same, for one that has run out of memory.
     [[nodiscard]] virtual std::string describeMemory() const = 0;
+    /// Whether a new one could take its place.
+    [[nodiscard]] virtual bool isUnused() const = 0;
     virtual void finishFile(lua_State* L) = 0;
 };
 

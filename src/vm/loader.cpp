@@ -362,6 +362,22 @@ void Loader::restore()
     bytecodeInUse.clear();
 }
 
+Loader::Progress Loader::progress() const
+{
+    Progress progress{.bytecode = bytecodeInUse};
+    for (Module* module : listed)
+        progress.slots.emplace_back(module, slots[module->index]);
+    return progress;
+}
+
+void Loader::restore(const Progress& progress)
+{
+    restore();
+    for (const auto& [module, slot] : progress.slots)
+        slotOf(*module) = slot;
+    bytecodeInUse = progress.bytecode;
+}
+
 void Loader::forgetModules(lua_State* L)
 {
     for (const Module* module : listed)

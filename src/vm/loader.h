@@ -10,7 +10,27 @@ namespace mohs
 /// `require` for one VM: which modules it has loaded, and which are mocked.
 class Loader
 {
+    struct Slot
+    {
+        /// The module's value once it has one.
+        int valueRef = LUA_NOREF;
+        bool isListed = false;
+        int mockRef = LUA_NOREF;
+        /// The last attempt to run it. An error leaves these behind, so only a look at the thread says if it goes on.
+        const void* chunk = nullptr;
+        lua_State* thread = nullptr;
+        int chunkRef = LUA_NOREF;
+        int threadRef = LUA_NOREF;
+    };
+
 public:
+    /// What has been loaded outside any realm, to go with a copy of the VM's memory.
+    struct Progress
+    {
+        std::vector<std::pair<Module*, Slot>> slots;
+        std::vector<std::shared_ptr<const Result<Compiled>>> bytecode;
+    };
+
     explicit Loader(ModuleCache& cache);
 
     /// Adds `require` and `loadstring` to the globals.
@@ -36,6 +56,8 @@ public:
     /// What is loaded now outlives `restore`, like the VM's memory that is saved with it.
     void save() { savedCount = listed.size(); }
     void restore();
+    [[nodiscard]] Progress progress() const;
+    void restore(const Progress& progress);
     /// Makes every module load afresh.
     void forgetModules(lua_State* L);
 
@@ -46,19 +68,6 @@ public:
     bool buildsFrameworkEagerly = false;
 
 private:
-    struct Slot
-    {
-        /// The module's value once it has one.
-        int valueRef = LUA_NOREF;
-        bool isListed = false;
-        int mockRef = LUA_NOREF;
-        /// The last attempt to run it. An error leaves these behind, so only a look at the thread says if it goes on.
-        const void* chunk = nullptr;
-        lua_State* thread = nullptr;
-        int chunkRef = LUA_NOREF;
-        int threadRef = LUA_NOREF;
-    };
-
     template<bool HonoursMocks>
     static int require(lua_State* L);
     static int continueRequire(lua_State* L, int status);

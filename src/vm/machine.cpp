@@ -2,6 +2,7 @@
 
 #include "platform/system.h"
 #include "vm/globals.h"
+#include "vm/loaded_file.h"
 #include "vm/random_stream.h"
 #include "vm/roblox/roblox.h"
 #include "vm/stack.h"
@@ -135,7 +136,7 @@ Result<> Machine::prepare()
     realms.clear();
     startedAt = scheduler.realSeconds();
     bool hasNewHotFunctions = isSaved && hotFunctions.hasSavedToCompile();
-    arena.restore(hasNewHotFunctions);
+    arena.restore(hasNewHotFunctions || (isSaved && isFirstLoad));
     if (settings.isSteady() && !arena.hasRegion())
         return fail("the simulator needs 1 GiB of address space for each worker, and the system refuses it");
     if (!isSaved)
@@ -159,13 +160,17 @@ Result<> Machine::prepare()
         hotFunctions.compileSaved(state);
         save();
     }
+    startRandomStream();
+    return {};
+}
 
+void Machine::startRandomStream()
+{
     // The saved state would give every file the same numbers, which only a steady VM wants.
     state->global->rngstate =
         settings.isSteady()
             ? RandomStream::mix(randomSeed, 0)
             : RandomStream::mix(state->global->rngstate, static_cast<uint64_t>(monotonicSeconds() * 1e9));
-    return {};
 }
 
 size_t Machine::countBytes(bool isOn)
@@ -253,15 +258,49 @@ Failure Machine::withCarriedTrace(Failure failure)
     return failure;
 }
 
-int Machine::callRunner(lua_State* L)
+int Machine::loadTests(lua_State* L)
 {
     Machine& self = of(L);
     self.loader.pushFramework(L, kRunner);
-    lua_getfield(L, -1, "runFile");
+    lua_getfield(L, -1, "loadFile");
     lua_getref(L, self.hostRef);
     pushJson(L, *self.runnerOptions);
-    lua_call(L, 2, 0);
+    lua_call(L, 2, 1);
+    self.runTestsRef = lua_ref(L, -1);
     return 0;
+}
+
+int Machine::runTests(lua_State* L)
+{
+    lua_getref(L, of(L).runTestsRef);
+    lua_unref(L, of(L).runTestsRef);
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+Result<> Machine::callRunner(lua_CFunction step)
+{
+    Ticker ticker(state, onTick);
+    if (lua_cpcall(state, step, nullptr) != LUA_OK)
+        return fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
+    return {};
+}
+
+void Machine::forgetLoadedFile()
+{
+    loadedFile.reset();
+    isFirstLoad = true;
+}
+
+/// The VM must be prepared.
+Result<> Machine::loadFile()
+{
+    uint64_t randomState = state->global->rngstate;
+    isFirstLoad = false;
+    MOHS_CHECK(callRunner(loadTests));
+    if (settings.pace == Pace::Sealed)
+        loadedFile = LoadedFile::copy(*this, randomState);
+    return {};
 }
 
 FileResult Machine::runFile(const std::string& path, const Json& options)
@@ -272,14 +311,24 @@ FileResult Machine::runFile(const std::string& path, const Json& options)
     size_t cancelled = 0;
     needsSteadyPace = false;
     carried = {};
-    Result<> ran = prepare();
+    Result<> ran;
+    if (loadedFile)
+    {
+        loadedFile->restore(*this);
+        startRandomStream();
+    }
+    else
+        ran = prepare();
     if (settings.profiles)
         profiler.emplace(path);
     if (ran)
     {
-        Ticker ticker(state, onTick);
-        if (lua_cpcall(state, callRunner, nullptr) != LUA_OK && !wasInterrupted())
-            ran = fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
+        if (!loadedFile)
+            ran = loadFile();
+        if (ran)
+            ran = callRunner(runTests);
+        if (wasInterrupted())
+            ran = {};
         lua_settop(state, 0);
         if (extension)
             extension->finishFile(state);

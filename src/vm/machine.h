@@ -23,6 +23,7 @@ enum class Codegen : uint8_t
     AllModules,
 };
 
+class LoadedFile;
 class Machine;
 
 enum class Pace : uint8_t
@@ -63,6 +64,9 @@ public:
 
     /// `path` is relative to the root, and `options` are the runner's (see `luau/types.luau`).
     FileResult runFile(const std::string& path, const Json& options);
+
+    /// A sealed VM loads its file once, so it must be told when the path or the options change.
+    void forgetLoadedFile();
 
     /// Loads a module and returns its value as data, with each Instance as `{ instance = names, file = path }`.
     Result<Json> evaluate(const std::string& path, double timeoutMs);
@@ -128,10 +132,17 @@ public:
     Json evaluated;
 
 private:
+    /// It must know of all that loading a file can change.
+    friend class LoadedFile;
+
     static void onTick(lua_State* L, int gc);
     static int setUp(lua_State* L);
-    static int callRunner(lua_State* L);
+    static int loadTests(lua_State* L);
+    static int runTests(lua_State* L);
+    Result<> callRunner(lua_CFunction step);
     Result<> prepare();
+    void startRandomStream();
+    Result<> loadFile();
     void save();
 
     lua_State* state = nullptr;
@@ -139,6 +150,10 @@ private:
     double startedAt = 0;
     size_t countedBytes = 0;
     int hostRef = LUA_NOREF;
+    /// The function that runs the tests of the file that has loaded.
+    int runTestsRef = LUA_NOREF;
+    std::unique_ptr<LoadedFile> loadedFile;
+    bool isFirstLoad = false;
     Recorder* currentRecorder = nullptr;
     Failure carried;
     std::optional<Profiler> profiler;
