@@ -41,7 +41,8 @@ Result<> runStudio(const Job& job)
     // Tests change the place, Team Create saves that by itself, and a Studio that is killed undoes nothing.
     if (place.file.empty() && place.build.empty() && !place.placeId.empty() && !place.universeId.empty())
         return fail(
-            "the studio backend runs only in a copy of a place, since Team Create would save what tests do to place {}. "
+            "the studio backend runs only in a copy of a place, since Team Create would save what tests do to place "
+            "{}. "
             "Set place.file to an .rbxl that Studio has saved (File > Download a Copy) or that place.build makes; or "
             "use the cloud backend, which discards changes",
             place.placeId

@@ -18,7 +18,8 @@ constexpr double kGraceSeconds = 1;
 constexpr double kIdleSeconds = 30;
 constexpr size_t kMaxStrayBytes = 4000;
 constexpr const char* kLostFailure = "it failed, and its message was lost with the start of the task's log";
-constexpr const char* kLostDetails = "a snapshot or another part of its result was lost with the start of the task's log";
+constexpr const char* kLostDetails =
+    "a snapshot or another part of its result was lost with the start of the task's log";
 
 Bundle bundleBatch(const Job& job, const Batch& batch, bool omitsPlaceModules, Batch& bundled)
 {

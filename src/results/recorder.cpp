@@ -2,6 +2,8 @@
 
 #include "results/trace.h"
 
+#include <algorithm>
+
 namespace mohs
 {
 
@@ -48,6 +50,11 @@ void Recorder::attach(TestResult& test, Failure failure) const
     if (failure.location.file.empty())
         failure.location = {file.path, test.line};
     cutToLimit(failure.message);
+    // A failed invariant is recorded at once, and then raised as text to stop the scenario.
+    auto isSameAssertion = [&](const Failure& earlier)
+    { return earlier.kind == Failure::Kind::Assertion && earlier.message == failure.message; };
+    if (failure.kind == Failure::Kind::Error && std::ranges::any_of(test.failures, isSameAssertion))
+        return;
     attributeToUser(failure);
     test.failures.push_back(std::move(failure));
 }
