@@ -160,12 +160,17 @@ end
 -- Returns whether a timer was still waiting after the last step.
 local function stepThrough(steps: number): boolean
 	style.betweenTimers()
-	for _ = 1, steps do
+	for step = 1, steps do
 		local timer = queue.first()
 		if not timer or timer.dueMs == math.huge then
 			return false
 		end
-		runUntil(math.max(nowMs, onFrame(timer.dueMs)), queue.first)
+		-- `runOnlyPendingTimers` can leave timers overdue. Each of their moments is a step, and the last step runs them all.
+		local lastDueMs = if onFrame(timer.dueMs) < nowMs and step < steps then timer.dueMs else math.huge
+		runUntil(math.max(nowMs, onFrame(timer.dueMs)), function()
+			local first = queue.first()
+			return if first and first.dueMs <= lastDueMs then first else nil
+		end)
 	end
 	return queue.first() ~= nil
 end
