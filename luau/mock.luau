@@ -11,8 +11,6 @@ export type Record = {
 	lastCall: { any }?,
 	instances: { any },
 	contexts: { any },
-	-- For each call, its place among the calls of all mocks.
-	invocationCallOrder: { number },
 }
 
 export type Mock = typeof(setmetatable(
@@ -36,6 +34,8 @@ export type Mock = typeof(setmetatable(
 -- Where the mocks of `@mohs` and of Jest differ.
 export type Style = {
 	name: string,
+	-- The lists of the record.
+	lists: { string },
 	-- The arguments of a call, as they are recorded.
 	pack: (...any) -> { any },
 	-- Adds to the record whatever else the style keeps of a call.
@@ -52,10 +52,10 @@ local mock = {}
 -- here refers to its key.
 local known: { [any]: Mock } = setmetatable({}, { __mode = "kv" }) :: any
 local styles: { [Mock]: Style } = setmetatable({}, { __mode = "k" }) :: any
-local callCount = 0
 
 local PLAIN: Style = {
 	name = "the mock",
+	lists = { "calls", "results", "instances", "contexts" },
 	pack = function(...)
 		return { ... }
 	end,
@@ -96,9 +96,11 @@ local function recordResult(result: Result, returned: boolean, ...: any): ...any
 	return ...
 end
 
-local function clear(record: any): Record
-	record.calls, record.results, record.lastCall = {}, {}, nil
-	record.instances, record.contexts, record.invocationCallOrder = {}, {}, {}
+local function clear(record: any, style: Style): Record
+	record.lastCall = nil
+	for _, list in style.lists do
+		record[list] = {}
+	end
 	return record
 end
 
@@ -108,7 +110,7 @@ function mock.create(style: Style, implementation: Callback?, restore: Callback?
 		error(`a mock's implementation must be a function, and got {typeof(implementation)}`, 0)
 	end
 
-	local self: any = { mock = clear({}) }
+	local self: any = { mock = clear({}, style) }
 	local name = style.name
 	-- The implementations for one call each are those from `firstQueued` to `lastQueued`.
 	local queued: { Callback? }, firstQueued, lastQueued = {}, 1, 0
@@ -131,10 +133,8 @@ function mock.create(style: Style, implementation: Callback?, restore: Callback?
 	local function forward(...: any): ...any
 		local record: Record, arguments = self.mock, style.pack(...)
 		local result: Result = { type = "incomplete", value = nil }
-		callCount += 1
 		table.insert(record.calls, arguments)
 		table.insert(record.results, result)
-		table.insert(record.invocationCallOrder, callCount)
 		record.lastCall = arguments
 		style.note(self, (...))
 		return style.results(recordResult(result, pcall(dequeue() or implementation or returnNothing, ...)))
@@ -166,10 +166,10 @@ function mock.create(style: Style, implementation: Callback?, restore: Callback?
 		name = given
 	end)
 	method("mockClear", function()
-		clear(self.mock)
+		clear(self.mock, style)
 	end)
 	method("mockReset", function()
-		clear(self.mock)
+		clear(self.mock, style)
 		implementation, name = nil, style.name
 		queued, firstQueued, lastQueued = {}, 1, 0
 	end)

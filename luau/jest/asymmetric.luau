@@ -16,10 +16,10 @@ local function match(self: any, value: any): boolean
 	return verdict.decide(self.judge(value))
 end
 
--- `title` and `sample` are what a snapshot shows of it.
-function asymmetric.make(title: string, judge: Judge, sample: any): any
-	local description = if sample == nil then title else `{title}({format.value(sample)})`
-	return { asymmetricMatch = match, judge = judge, description = description, title = title, sample = sample }
+-- Messages and Mohs's snapshots show its `name`, and a `.snap.lua` its `title`, each followed by the sample.
+function asymmetric.make(name: string, judge: Judge, sample: any, title: string?): any
+	local description = if sample == nil then name else `{name}({format.value(sample)})`
+	return { asymmetricMatch = match, judge = judge, description = description, title = title or name, sample = sample }
 end
 
 function asymmetric.negate(judge: Judge): Judge
@@ -112,13 +112,11 @@ local function closeTo(negated: boolean): (target: any, digits: any) -> any
 		requireSample("closeTo", digits, type(digits) == "number", "a number of digits")
 		local title =
 			`Number{if negated then "Not" else ""}CloseTo {target} ({digits} digit{if digits == 1 then "" else "s"})`
-		return asymmetric.make(title, function(value)
-			if type(value) == "buffer" then
-				return equality.NO_BUFFERS
-			end
+		local function judge(value: any): Verdict
 			return type(value) == "number"
 				and (value == target or math.abs(value - target) < 10 ^ -digits / 2) ~= negated
-		end)
+		end
+		return asymmetric.make(`{if negated then "Not" else ""}CloseTo({target})`, refusingBuffers(judge), nil, title)
 	end
 end
 
@@ -158,7 +156,12 @@ function asymmetric.install(expect: any, never: any)
 			return asymmetric.make(title, refusingBuffers(build(sample)), sample)
 		end
 		never[name] = function(sample)
-			return asymmetric.make(negatedTitle, asymmetric.negate(refusingBuffers(build(sample))), sample)
+			return asymmetric.make(
+				`Not{title}`,
+				asymmetric.negate(refusingBuffers(build(sample))),
+				sample,
+				negatedTitle
+			)
 		end
 		expect[string.gsub(name, "%u", "Not%0")] = never[name]
 	end

@@ -7,8 +7,11 @@ local types = require("../types")
 
 type Callback = types.Callback
 
+local callCount = 0
+
 local STYLE: mock.Style = {
 	name = "jest.fn()",
+	lists = { "calls", "results", "instances", "contexts", "invocationCallOrder" },
 	pack = function(...)
 		local arguments = { ... }
 		for index = 1, select("#", ...) do
@@ -19,6 +22,8 @@ local STYLE: mock.Style = {
 		return arguments
 	end,
 	note = function(made, firstArgument)
+		callCount += 1
+		table.insert((made.mock :: any).invocationCallOrder, callCount)
 		table.insert(made.mock.instances, made)
 		if firstArgument ~= nil then
 			table.insert(made.mock.contexts, firstArgument)

@@ -63,6 +63,32 @@ local function overlaid(value: any, properties: any): any
 	return copy
 end
 
+-- For Mohs's format: the value without what Jest adds to a mock's record. `instances` leads back to the mock, and the
+-- order of calls depends on which other tests ran. Only the tables that change are copied.
+local function withPlainMocks(value: any, seen: { [any]: any }): any
+	if type(value) ~= "table" or type(getmetatable(value)) == "string" then
+		return if rawequal(value, kinds.NIL) then nil else value
+	elseif seen[value] then
+		return seen[value]
+	end
+
+	seen[value] = value
+	local copy = value
+	if rawget(value, "invocationCallOrder") and rawget(value, "instances") then
+		copy = table.clone(value)
+		copy.instances, copy.invocationCallOrder = {}, nil
+	end
+	for key, field in next, copy do
+		local plain = withPlainMocks(field, seen)
+		if field == field and not rawequal(plain, field) then
+			copy = if rawequal(copy, value) then table.clone(value) else copy
+			rawset(copy, key, plain)
+		end
+	end
+	seen[value] = copy
+	return copy
+end
+
 local function snapLuaFile(): string?
 	local files = context.session and context.session.options.jestSnapshots
 	return files and files[1]
@@ -84,7 +110,7 @@ function snapshots.toMatchSnapshot(negated: boolean, subject: any, properties: a
 	if path and test and not negated then
 		compareWithFile(context.session :: types.Session, path, test, subject, hint)
 	else
-		valueMatchers.toMatchSnapshot(negated, subject, hint)
+		valueMatchers.toMatchSnapshot(negated, withPlainMocks(subject, {}), hint)
 	end
 end
 
