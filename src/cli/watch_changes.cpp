@@ -54,13 +54,16 @@ void OwnWrites::note(const std::string& path)
     hashes[path] = hashOfFile(path);
 }
 
-bool OwnWrites::isAsNoted(const std::string& path) const
+bool OwnWrites::recognise(const std::string& path)
 {
     auto noted = hashes.find(path);
-    return noted != hashes.end() && noted->second == hashOfFile(path);
+    if (noted != hashes.end() && noted->second == hashOfFile(path))
+        return true;
+    hashes.erase(path);
+    return false;
 }
 
-WatchChanges readWatchChanges(std::set<std::string> paths, const Workspace& workspace, const OwnWrites& ownWrites)
+WatchChanges readWatchChanges(std::set<std::string> paths, const Workspace& workspace, OwnWrites& ownWrites)
 {
     Project& project = *workspace.project;
     addStoredFiles(paths, project.tree);
@@ -88,7 +91,7 @@ WatchChanges readWatchChanges(std::set<std::string> paths, const Workspace& work
         // A link that now leads to another file changes where requires lead.
         if (cameOrWent || isLink(path))
             found.cameOrWent.push_back(path);
-        if (!isStoredFolder(path) && !(isStored && ownWrites.isAsNoted(path)))
+        if (!isStoredFolder(path) && !(isStored && ownWrites.recognise(path)))
             addChange(found.changes, project, path, cameOrWent);
     }
     return found;

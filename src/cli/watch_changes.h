@@ -11,7 +11,8 @@ class OwnWrites
 public:
     /// Notes the file as it is now, or that it is gone.
     void note(const std::string& path);
-    [[nodiscard]] bool isAsNoted(const std::string& path) const;
+    /// Whether it is still as noted. Once it is not, the note is dropped, so that changing it back counts too.
+    bool recognise(const std::string& path);
 
     /// The reports that every pass writes.
     Strings reports;
@@ -30,6 +31,6 @@ struct WatchChanges
 };
 
 /// It must be called before the workspace forgets anything, since it compares with the cached listings.
-WatchChanges readWatchChanges(std::set<std::string> paths, const Workspace& workspace, const OwnWrites& ownWrites);
+WatchChanges readWatchChanges(std::set<std::string> paths, const Workspace& workspace, OwnWrites& ownWrites);
 
 } // namespace mohs

@@ -225,3 +225,15 @@ def test_a_folder_outside_the_project_that_is_made_again(project, request_):
             watch.until({"a": True})
             shutil.rmtree(project.root / "outside")
             watch.until({"a": False})
+
+
+def test_a_snapshot_that_is_put_back_as_a_pass_wrote_it_counts(watched):
+    watched.write("b.spec.luau", spec("b", "expect(7).toMatchSnapshot()"))
+    with Watch(watched) as watch:
+        assert watch.next_pass() == {"a": True, "b": True}
+        stored = watched.root / "__snapshots__/b.spec.luau.snap"
+        written = stored.read_text()
+        stored.write_text(written.replace("7", "8"))
+        watch.until({"b": False})
+        stored.write_text(written)
+        watch.until({"b": True})
