@@ -125,6 +125,8 @@ std::vector<Statement> prepareForCounting(Syntax& syntax)
 {
     JumpSeparator separator(syntax.allocator);
     syntax.parsed.root->visit(&separator);
+    // They are kept for as long as the bytecode.
+    separator.statements.shrink_to_fit();
     return std::move(separator.statements);
 }
 

@@ -165,6 +165,9 @@ bool Glob::matches(const Tokens& tokens, std::string_view path)
 {
     if (!tokens.empty() && tokens.back().kind == Token::Literal && !path.ends_with(tokens.back().text))
         return false;
+    auto isAbsent = [&](const Token& token) { return token.kind == Token::Literal && !contains(path, token.text); };
+    if (std::ranges::any_of(tokens, isAbsent))
+        return false;
 
     // reached[i] says that the tokens so far can match the first i bytes.
     thread_local std::vector<uint8_t> reached;

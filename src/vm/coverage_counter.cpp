@@ -103,15 +103,21 @@ void CoverageCounter::deliver(const Deliver& receive)
 
 FileCoverage CoverageCounter::withDroppedCode(FileCoverage counted, const Compiled& compiled)
 {
+    size_t functionCount = 0;
+    for (const Statement& statement : compiled.statements)
+    {
+        counted.addHits(statement.line, 0);
+        functionCount += statement.functionLine != 0 ? 1 : 0;
+    }
+    if (functionCount == counted.functions.size())
+        return counted;
+
     std::unordered_map<int, int> functionsAtLine;
     for (const FunctionCoverage& function : counted.functions)
         ++functionsAtLine[function.line];
     for (const Statement& statement : compiled.statements)
-    {
-        counted.addHits(statement.line, 0);
         if (statement.functionLine != 0 && --functionsAtLine[statement.functionLine] < 0)
             counted.functions.push_back({statement.functionName, statement.functionLine});
-    }
     std::ranges::stable_sort(counted.functions, {}, &FunctionCoverage::line);
     return counted;
 }
