@@ -57,3 +57,21 @@ it("wrong way", function() return expect(Promise.resolve(1)).rejects.toBe(1) end
     )
     verdicts = typescript.verdicts("out/promises.spec.luau", code=1)
     assert [name for name, event in verdicts.items() if event["kind"] == "test_fail"] == ["dropped", "wrong way"]
+
+
+def test_a_snapshot_outlasts_builds(typescript):
+    def build(value):
+        body = f't.test("snap", () => t.expect({value}).toMatchSnapshot())'
+        typescript.write(
+            "src/snap.spec.ts",
+            f'import type {{ SuiteContext }} from "@mohs/types";\nexport default (t: SuiteContext) => {body};',
+        )
+        shutil.rmtree(typescript.root / "out")
+        compile_suites(typescript)
+
+    build(1)
+    typescript.run()
+    build(2)
+    assert "does not match" in typescript.verdicts(code=1)["snap"]["failure"]["message"]
+    assert typescript.events("-u")[-1]["snapshots"]["updated"] == 1
+    assert (typescript.root / "src/__snapshots__/snap.spec.ts.snap").read_text().endswith("\n2\n")
