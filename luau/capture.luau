@@ -90,7 +90,7 @@ local function recordingHost(events: { Event }, totals: { [string]: number }): t
 			case.isSkipped, case.reason = true, reason
 		end,
 		finish = finish,
-	};
+	}
 	(own :: any).failCaught = own.fail
 	return setmetatable(own, { __index = (context.session :: types.Session).host }) :: any
 end

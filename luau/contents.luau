@@ -39,6 +39,22 @@ local function byIndex(value: any): Entries
 	return entries
 end
 
+-- Whether `getmetatable` gave a stand-in. That may be any value, and `table.clone` refuses such a table.
+local function isLocked(value: any, metatable: any): boolean
+	return type(metatable) ~= "table"
+		or (type(value) == "table" and rawget(metatable, "__index") == nil and not pcall(table.clone, value))
+end
+
+-- The methods of a class are not what its objects hold.
+local function holdsData(source: Entries): boolean
+	for key, field in next, source do
+		if type(field) ~= "function" and key ~= "__index" then
+			return true
+		end
+	end
+	return getmetatable(source :: any) ~= nil and next(source) == nil
+end
+
 -- The entries of a proxy, and nil for any other value.
 function contents.behind(value: any): Entries?
 	local metatable: any = getmetatable(value)
@@ -48,15 +64,18 @@ function contents.behind(value: any): Entries?
 		return iterate(value, false)
 	elseif hasFields(value) then
 		return nil
-	elseif type(metatable) ~= "table" then
-		-- The metatable is locked, so only trying tells. Without an `__iter`, a loop calls what can be called.
+	elseif isLocked(value, metatable) then
+		-- Only trying tells. Without an `__iter`, a loop calls what can be called.
 		local iterated, entries = pcall(iterate, value, true)
 		return if iterated and hasFields(entries) then entries else nil
 	end
 
 	local source = rawget(metatable, "__index")
-	if type(source) == "table" and rawget(metatable, "__newindex") and source ~= metatable then
-		return contents.behind(source) or source
+	if type(source) == "table" and source ~= metatable then
+		local isFrozen = type(value) == "table" and table.isfrozen(value)
+		if rawget(metatable, "__newindex") or (isFrozen and holdsData(source)) then
+			return contents.behind(source) or source
+		end
 	end
 	return if source and rawget(metatable, "__len") then byIndex(value) else nil
 end
@@ -65,14 +84,35 @@ local function readStrangeKey(value: any): any
 	return value[readStrangeKey]
 end
 
--- Whether it is a proxy that answers for any key, and has no way to list them. One that raises only guards its emptiness.
+local function firstKey(value: any): any
+	for key in value do
+		return key
+	end
+	return nil
+end
+
+-- For an empty table whose metatable is locked. A loop that meets a planted field has no `__iter` to go by.
+local function lacksIterator(value: any): boolean
+	if table.isfrozen(value) then
+		return false
+	end
+	rawset(value, firstKey, true)
+	local looped, key = pcall(firstKey, value)
+	rawset(value, firstKey, nil)
+	return not looped or key == firstKey
+end
+
+-- Whether it may be a proxy, and has no way to list its keys. One that raises for a strange key only guards its emptiness.
 function contents.isOpaque(value: any): boolean
 	local metatable: any = getmetatable(value)
-	return type(metatable) == "table"
-		and type(value) == "table"
-		and next(value) == nil
-		and type(rawget(metatable, "__index")) == "function"
-		and rawget(metatable, "__newindex") ~= nil
+	if metatable == nil or type(value) ~= "table" or next(value) ~= nil then
+		return false
+	elseif isLocked(value, metatable) then
+		return lacksIterator(value)
+	end
+	return type(rawget(metatable, "__index")) == "function"
+		and rawget(metatable, "__iter") == nil
+		and (rawget(metatable, "__newindex") ~= nil or table.isfrozen(value))
 		and pcall(readStrangeKey, value)
 end
 

@@ -70,7 +70,7 @@ local function alike(actual: any, expected: any, fieldsOnly: boolean?): boolean
 		visits += 1
 		if visits > UNTRACKED_TABLES and wasSeen(actual, expected) then
 			return true
-		elseif getmetatable(actual) or getmetatable(expected) then
+		elseif getmetatable(actual) ~= nil or getmetatable(expected) ~= nil then
 			return alikeWithMetatables(actual, expected)
 		end
 	end
@@ -105,7 +105,11 @@ function alikeWithMetatables(actualValue: any, expectedValue: any): boolean
 		return alike(actualEntries, expected, true)
 	elseif expectedEntries and not (expectedIsWhole and hasKeysOf(actual, expected)) then
 		return alike(actual, expectedEntries, true)
-	elseif next(actual) == nil and next(expected) == nil and (contents.isOpaque(actual) or contents.isOpaque(expected)) then
+	elseif
+		next(actual) == nil
+		and next(expected) == nil
+		and (contents.isOpaque(actual) or contents.isOpaque(expected))
+	then
 		error("a proxy with no __iter cannot be compared, since nothing lists its keys; compare its fields", 0)
 	end
 	return alike(actual, expected, true)

@@ -105,11 +105,17 @@ function expectation.custom(name: string, check: types.Callback, receiver: ((neg
 	end
 
 	return function(negated, subject, ...)
-		local pass, message
+		local returned: boolean, pass: any, message: any
 		if receiver then
-			pass, message = check(receiver(negated), subject, ...)
+			returned, pass, message = pcall(check, receiver(negated), subject, ...)
 		else
-			pass, message = check(subject, ...)
+			returned, pass, message = pcall(check, subject, ...)
+		end
+		if not returned and type(pass) == "string" then
+			-- As a failed `expect`, which no code under test can swallow.
+			failure.raise(pass)
+		elseif not returned then
+			error(pass, 0)
 		end
 		if type(pass) == "table" and (pass.pass ~= nil or pass.message ~= nil) then
 			pass, message = not not pass.pass, pass.message

@@ -134,7 +134,7 @@ end
 function write(writer: Writer, value: any, depth: number)
 	local parts = writer.parts
 	local fields, entries, isWhole = value, nil, true
-	if type(value) ~= "string" and getmetatable(value) then
+	if type(value) ~= "string" and getmetatable(value) ~= nil then
 		fields, entries, isWhole = contentsOf(value, writer.stable)
 	end
 
@@ -200,7 +200,9 @@ end
 -- The text, or nil and the reason why the value has none that is stable.
 function format.snapshot(value: any): (string?, string?)
 	local written, text = pcall(render :: any, value, math.huge, 2e7, true)
-	if written then
+	if written and text == "<proxy>" then
+		return nil, "a proxy with no __iter has no snapshot, since nothing lists its keys; store its fields"
+	elseif written then
 		return text, nil
 	end
 	return nil, text

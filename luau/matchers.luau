@@ -81,7 +81,8 @@ local function readList(matcher: string, subject: any): ({ any }, { [any]: any }
 	if type(subject) == "table" or contents.behind(subject) then
 		local elements, entries = contents.elements(subject)
 		-- `table.pack()` is a list too.
-		local isEmpty = next(entries) == nil or (next(entries) == "n" and next(entries, "n") == nil)
+		local first = next(entries)
+		local isEmpty = first == nil or (first == "n" and next(entries, first) == nil)
 		if #elements > 0 or (isEmpty and not contents.isOpaque(entries)) then
 			return elements, entries
 		end
@@ -96,7 +97,7 @@ function matchers.toContain(negated, subject, part)
 		found = string.find(subject, part, 1, true) ~= nil
 	elseif part == nil then
 		failure.raise("toContain requires a value to look for, and got nil")
-	elseif not negated and type(subject) == "table" and not getmetatable(subject) and table.find(subject, part) then
+	elseif not negated and type(subject) == "table" and getmetatable(subject) == nil and table.find(subject, part) then
 		found = true
 	else
 		local elements, entries = readList("toContain", subject)

@@ -3,7 +3,14 @@
 
 local promise = {}
 
--- Looks only through tables, since an `__index` function may raise, or answer to anything.
+local function hasMethod(value: any, name: any): boolean
+	local found, method = pcall(function()
+		return value[name]
+	end)
+	return found and type(method) == "function"
+end
+
+-- Looks through tables where it can, since an `__index` function may raise, or answer to anything.
 function promise.is(value: any): boolean
 	for _ = 1, 10 do
 		if type(value) ~= "table" then
@@ -12,7 +19,10 @@ function promise.is(value: any): boolean
 			return type(rawget(value, "andThen")) == "function"
 		end
 		local metatable: any = getmetatable(value)
-		value = type(metatable) == "table" and rawget(metatable, "__index")
+		if metatable ~= nil and type(metatable) ~= "table" then
+			return hasMethod(value, "andThen") and not hasMethod(value, "noPromiseHasThis")
+		end
+		value = metatable and rawget(metatable, "__index")
 	end
 	return false
 end
@@ -47,7 +57,8 @@ function promise.await(value: any): any
 	if not resolved then
 		error(if result == nil then "the returned promise was rejected" else result, 0)
 	end
-	return result
+	-- Not every library adopts a promise that another resolves with.
+	return if rawequal(result, value) then result else promise.await(result)
 end
 
 return promise

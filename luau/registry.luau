@@ -146,7 +146,11 @@ function registry.describe(mode: Mode, name: string, body: any, options: any)
 	if session.scope == scope then
 		session.scope = parent
 	end
-	if session.options.trial and #scope.children + #scope.cleanups == 0 and parent.children[#parent.children] == scope then
+	if
+		session.options.trial
+		and #scope.children + #scope.cleanups == 0
+		and parent.children[#parent.children] == scope
+	then
 		table.remove(parent.children)
 	end
 end

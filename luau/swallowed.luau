@@ -4,7 +4,9 @@ local context = require("./context")
 local types = require("./types")
 
 -- Where an `expect` stands. Two on one line differ in their function and in what called that.
-type Site = { file: string, line: number, running: any, caller: any }
+-- One in a helper is another check for each place that calls the helper, so the calls that lead to it count too.
+type Call = { file: string, line: number }
+type Site = { file: string, line: number, running: any, caller: string, calls: { Call } }
 
 export type Caught = { assertion: any, owner: number, site: Site? }
 
@@ -37,18 +39,28 @@ local function readStack(): (Site?, string?)
 		elseif line > 0 and isCatching then
 			return site, file
 		elseif line > 0 and not site then
-			site = { file = file, line = line, running = running, caller = debug.info(level + 1, "f") }
+			-- By its place, since a library may make a new function for each try.
+			local callerSource, callerLine = debug.info(level + 1, "sl")
+			site = { file = file, line = line, running = running, caller = `{callerSource}:{callerLine}`, calls = {} }
+		elseif line > 0 and site then
+			table.insert(site.calls, { file = file, line = line })
 		end
 	end
 	return site, nil
 end
 
-local function isSameSite(a: Site?, b: Site?): boolean
-	return a ~= nil
-		and b ~= nil
-		and a.line == b.line
-		and a.file == b.file
-		and (a.running == b.running or a.caller == b.caller)
+-- The later one may have been reached from further out, as by a last try that nothing protects.
+local function isSameSite(failed: Site?, later: Site?): boolean
+	if not failed or not later or failed.line ~= later.line or failed.file ~= later.file then
+		return false
+	end
+	for index, call in failed.calls do
+		local other = later.calls[index]
+		if not other or call.line ~= other.line or call.file ~= other.file then
+			return false
+		end
+	end
+	return failed.running == later.running or failed.caller == later.caller
 end
 
 -- Libraries pass an error on as it is, inside another, or as a part of a text.
@@ -108,6 +120,11 @@ function swallowed.track(assertion: any)
 	local site, catchingFile = readStack()
 	if site and site.file == catchingFile then
 		return
+	end
+
+	-- How the catching library gets to its callback is its own affair.
+	while site and #site.calls > 0 and site.calls[#site.calls].file == catchingFile do
+		table.remove(site.calls)
 	end
 
 	-- Polling may fail without end, so only the first and the latest failure of one `expect` are kept.

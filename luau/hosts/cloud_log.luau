@@ -41,7 +41,10 @@ return function(token: string, print: (string) -> ()): Log
 		local room = PRINTED_BYTES_PER_CASE - printedInCase
 		printedInCase += #text
 		if room >= 0 then
-			table.insert(pending, if #text > room then wire.encode(kind, string.sub(text, 1, room) .. CUT_NOTE) else event)
+			table.insert(
+				pending,
+				if #text > room then wire.encode(kind, string.sub(text, 1, room) .. CUT_NOTE) else event
+			)
 		end
 	end
 

@@ -18,13 +18,23 @@ local PADDING_BYTES = 8192
 local hosts: { [string]: (globals: Globals, token: string, run: Run) -> any } = {}
 
 function hosts.lune(globals, token, run)
-	run({ task = globals.require("@lune/task"), wire = wire.new(token, globals.print), require = globals.require, game = nil })
+	run({
+		task = globals.require("@lune/task"),
+		wire = wire.new(token, globals.print),
+		require = globals.require,
+		game = nil,
+	})
 	-- It would wait for any timer that is left.
 	return globals.require("@lune/process").exit(0)
 end
 
 function hosts.lute(globals, token, run)
-	run({ task = globals.require("@std/task"), wire = wire.new(token, globals.print), require = globals.require, game = nil })
+	run({
+		task = globals.require("@std/task"),
+		wire = wire.new(token, globals.print),
+		require = globals.require,
+		game = nil,
+	})
 	return globals.require("@lute/process").exit(0)
 end
 

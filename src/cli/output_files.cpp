@@ -45,6 +45,16 @@ bool holdsOnlyAReport(const std::string& file)
            );
 }
 
+/// Whether it is a script or a document of the project. A report may have such a name too.
+bool isOtherSource(const std::string& file)
+{
+    static const std::vector<Glob> kNames = knownGlobs({
+        "**/*.{md,js,jsx,mjs,cjs,py,sh,ps1,bat,cmd,rs,go,c,cpp,h,cs}",
+        "**/{makefile,justfile,dockerfile,license}",
+    });
+    return matchesAny(kNames, asciiLower(file)) && !holdsOnlyAReport(file);
+}
+
 /// Whether it is a JSON module, a text value or the like, that Rojo puts in the game.
 bool isDataInPlace(const std::string& file, const std::string& rojoFile, Project& project)
 {
@@ -69,6 +79,8 @@ std::optional<std::string_view> roleOf(
             return role;
     if (inspectFile(file).kind == FileKind::Folder)
         return "a folder";
+    if (isOtherSource(real))
+        return "a source file";
     if (options.command == Command::Merge && std::ranges::any_of(options.arguments, isNamedBy))
         return "both an input and the output";
 

@@ -189,12 +189,25 @@ private:
     void noteLeftOut(const SuiteConfig& suite, const std::string& file)
     {
         noteOtherCase(suite, folderSpecAsFile(file).value_or(file));
-        if (!declaresSuites() || !selection.arguments.empty())
+        if (selection.benchmarks || !selection.arguments.empty())
+            return;
+        noteScript(file);
+        if (!declaresSuites())
             return;
         static const std::vector<Glob> kSpecs = knownGlobs({kDefaultSpecGlob});
         auto includes = [&](const SuiteConfig& other) { return matchesSpec(other.include, file); };
         if (matchesSpec(kSpecs, file) && std::ranges::none_of(suites, includes))
             inNoSuite.insert(file);
+    }
+
+    void noteScript(const std::string& file)
+    {
+        if (!contains(file, ".spec.") && !contains(file, ".test."))
+            return;
+        static const std::vector<Glob> kScripts = knownGlobs({"**/*.{spec,test}.{server,client}.{luau,lua}"});
+        auto includes = [&](const SuiteConfig& suite) { return matchesSpec(suite.include, file); };
+        if (matchesAny(kScripts, file) && std::ranges::none_of(suites, includes))
+            scripts.insert(file);
     }
 
     /// Globs are case-sensitive, and a spec that is silently left out would make a green run a lie.
@@ -239,6 +252,12 @@ private:
                 counted(inNoSuite.size(), "spec file"),
                 *inNoSuite.begin()
             ));
+        if (!scripts.empty())
+            plan.notes.push_back(format(
+                "Not run: {} with .server or .client in the name, such as {}. A spec must be a module.",
+                counted(scripts.size(), "spec file"),
+                *scripts.begin()
+            ));
         if (leftOutByJest > 0)
             plan.notes.push_back(
                 format("Not run: {} that jest.config leaves out.", counted(leftOutByJest, "spec file"))
@@ -267,6 +286,7 @@ private:
     std::vector<const SuiteConfig*> emptyNamedSuites;
     std::vector<Selector> selectors;
     std::set<std::string> inNoSuite;
+    std::set<std::string> scripts;
     size_t cloudOnlyFiles = 0;
     size_t leftOutByJest = 0;
     std::string misnamed;

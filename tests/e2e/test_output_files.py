@@ -33,6 +33,19 @@ def test_no_report_replaces_what_the_user_wrote(game, flags, name):
     assert (game.root / name).read_bytes() == before
 
 
+@pytest.mark.parametrize("name", ["README.md", "tools/build.py", "Makefile"])
+def test_no_report_replaces_a_script_or_a_document(game, name):
+    written = game.write(name, "mine")
+    assert "is a source file" in game.run("-o", name, code=2).stderr
+    assert written.read_text() == "mine"
+
+
+def test_a_report_in_markdown_replaces_an_earlier_one(game):
+    for _ in range(2):
+        game.run("-o", "summary.md")
+    assert (game.root / "summary.md").read_text().count("Tests:") == 1
+
+
 def test_two_reports_do_not_share_a_file(game):
     assert "two reports" in game.run("-o", "r", "--coverage-format", "lcov", "--coverage-output", "./r", code=2).stderr
 

@@ -1,3 +1,4 @@
+--# selene: allow(mixed_table)
 local T = require("@mohs")
 local format = require("@mohs/format")
 local it, expect = T.it, T.expect

@@ -45,7 +45,7 @@ it.each({
 	case("toContain", true, { 1, { 2 } }, { 2 }),
 	case("toContain", true, { 1, nil, 3 }, 3),
 	case("toContain", false, table.pack(5, nil), 2),
-	case("toContain", false, table.pack(), 0),
+	case("toContain", false, { n = 0 }, 0),
 	case("toHaveLength", true, buffer.create(3), 3),
 	case("toHaveLength", true, "ż", 2),
 	case("toHaveLength", false, { 1 }, 2),

@@ -12,6 +12,15 @@ return {
 	locked = function(entries)
 		return setmetatable({}, { __iter = over(entries), __metatable = "locked" })
 	end,
+	lockedWithFalse = function(entries)
+		return setmetatable({}, { __iter = over(entries), __metatable = false })
+	end,
+	lockedWithTable = function(entries)
+		return setmetatable({}, { __iter = over(entries), __metatable = {} })
+	end,
+	frozen = function(entries)
+		return table.freeze(setmetatable({}, { __index = entries }))
+	end,
 	indexed = function(entries)
 		return setmetatable({}, { __index = entries, __newindex = error })
 	end,

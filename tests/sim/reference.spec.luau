@@ -30,20 +30,23 @@ end)
 
 for getter, expected in { GetSortedMap = 1000, GetHashMap = 500 } do
 	for _, value in { 1, false } do
-		it(`lets {expected} updates through {getter} at once, that {if value then "write" else "cancel"}`, function(server)
-			local service = server:GetService("MemoryStoreService")
-			local map, succeeded = service[getter](service, "M"), 0
-			for index = 1, 1200 do
-				task.spawn(pcall, function()
-					map:UpdateAsync(`k{index}`, function()
-						return value or nil
-					end, 60)
-					succeeded += 1
-				end)
+		it(
+			`lets {expected} updates through {getter} at once, that {if value then "write" else "cancel"}`,
+			function(server)
+				local service = server:GetService("MemoryStoreService")
+				local map, succeeded = service[getter](service, "M"), 0
+				for index = 1, 1200 do
+					task.spawn(pcall, function()
+						map:UpdateAsync(`k{index}`, function()
+							return value or nil
+						end, 60)
+						succeeded += 1
+					end)
+				end
+				task.wait(1)
+				expect(succeeded).toBe(expected)
 			end
-			task.wait(1)
-			expect(succeeded).toBe(expected)
-		end)
+		)
 	end
 end
 

@@ -1,6 +1,6 @@
 local Sim, T = require("@mohs/sim"), require("@mohs")
-local format = require("@mohs/format")
 local PROXIES = require("../framework/proxies")
+local format = require("@mohs/format")
 local expect, gen = T.expect, Sim.gen
 
 local KINDS = format.sortedKeys(PROXIES)

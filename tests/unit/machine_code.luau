@@ -24,7 +24,6 @@ local function number()
 	return if way == 3 then math.random(-3, 12) else (math.random() - 0.5) * 10 ^ math.random(-2, 10)
 end
 
-
 local MAKERS = {
 	number = number,
 	vector = function()
@@ -112,8 +111,10 @@ end
 
 -- Every builtin, with each list of argument types that it takes. The rest are random, or too slow for huge numbers.
 local LEFT_OUT = "random randomseed rep create move foreach foreachi unpack concat insert"
-local builtins = { "type", "typeof", "tonumber", "tostring", "rawequal", "rawget", "rawset", "rawlen", "assert", "select" }
+local builtins =
+	{ "type", "typeof", "tonumber", "tostring", "rawequal", "rawget", "rawset", "rawlen", "assert", "select" }
 for _, library in { "math", "bit32", "vector", "buffer", "string", "table" } do
+	-- selene: allow(global_usage)
 	for name, value in _G[library] do
 		if type(value) == "function" and (library == "vector" or not string.find(` {LEFT_OUT} `, ` {name} `)) then
 			table.insert(builtins, `{library}.{name}`)
@@ -175,7 +176,9 @@ for _, operators in { ARITHMETIC, COMPARISONS, { "..", "and", "or" } } do
 	end
 end
 for _, kind in { "number", "vector", "string", "table", "boolean" } do
-	for _, body in { "return -a", "return #a", "return not a", "return a.x, a.Z", "return a[b]", "a[b] = 1 return a[1]" } do
+	for _, body in
+		{ "return -a", "return #a", "return not a", "return a.x, a.Z", "return a[b]", "a[b] = 1 return a[1]" }
+	do
 		compare(body, body, { kind, "number" }, 100)
 	end
 end

@@ -145,7 +145,8 @@ local function new(given: Options): Store
 	local function acquire(key: string, userIds: { number }?, isCancelled: () -> boolean): (Result, any)
 		local id = services:GetService("HttpService"):GenerateGUID(false)
 		local deadline = os.clock() + options.loadTimeout
-		local patience = math.min(options.loadTimeout, if options.stealPolicy == "fail" then options.stealAfter else math.huge)
+		local patience =
+			math.min(options.loadTimeout, if options.stealPolicy == "fail" then options.stealAfter else math.huge)
 		local watch: handoffs.Watch? = nil
 		local function finish(outcome: Result, claimed: any): (Result, any)
 			if watch then

@@ -81,9 +81,12 @@ T.it("a player is kicked, and loses nothing, if the last save outlasts every ret
 end)
 
 T.it("a short loadTimeout still outlasts a crash", function()
-	expect(select(2, run(function(old)
-		old:crash()
-	end, { loadTimeout = 20 }))).toBeLessThan(20)
+	expect(select(
+		2,
+		run(function(old)
+			old:crash()
+		end, { loadTimeout = 20 })
+	)).toBeLessThan(20)
 end)
 
 Sim.explore("no progress is lost while the old server lives", { seeds = 200 }, function(universe)
