@@ -18,6 +18,7 @@ if(MOHS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 add_compile_options(-ffunction-sections -fdata-sections)
+include(cmake/Cargo.cmake)
 include(cmake/Luau.cmake)
 
 find_package(Threads REQUIRED)
@@ -56,6 +57,8 @@ add_custom_command(
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     VERBATIM)
 
+include(cmake/Reflection.cmake)
+
 # Settings for our own code, and not for Luau's.
 add_library(mohs_settings INTERFACE)
 target_include_directories(mohs_settings INTERFACE src)
@@ -93,14 +96,17 @@ add_layer(modules USES project LIBRARIES Luau::Compiler)
 add_layer(plan USES modules)
 add_layer(results USES platform)
 add_layer(vm USES modules results LIBRARIES Luau::CodeGen)
-add_layer(sim USES vm)
+add_layer(roblox USES vm)
+add_layer(sim USES roblox)
 add_layer(explore USES sim)
 add_layer(backends USES plan explore)
 add_layer(report USES results)
 add_layer(cli USES backends report)
 
-set_source_files_properties(src/vm/luau_internals.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/cmake/luau")
+list(TRANSFORM MOHS_LUAU_PRIVATE_INCLUDES PREPEND -isystem OUTPUT_VARIABLE luau_private_options)
+set_source_files_properties(src/vm/luau_internals.cpp PROPERTIES COMPILE_OPTIONS "${luau_private_options}")
 target_sources(mohs_modules PRIVATE "${PROJECT_BINARY_DIR}/embedded.cpp")
+target_sources(mohs_roblox PRIVATE "${PROJECT_BINARY_DIR}/reflection_tables.cpp")
 target_compile_definitions(mohs_cli PRIVATE MOHS_VERSION="${PROJECT_VERSION}")
 
 add_executable(mohs src/cli/main.cpp)

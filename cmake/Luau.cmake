@@ -3,18 +3,8 @@ set(MOHS_LUAU_SOURCE_DIR "" CACHE PATH "A Luau source tree to build in place of 
 
 set(luau_dir "${MOHS_LUAU_SOURCE_DIR}")
 if(NOT luau_dir)
-    find_program(MOHS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/luau/Cargo.lock")
-    execute_process(
-        COMMAND "${MOHS_CARGO}" metadata --locked --format-version 1
-        WORKING_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/luau"
-        OUTPUT_VARIABLE metadata
-        COMMAND_ERROR_IS_FATAL ANY)
-    string(REPLACE "\\\\" "/" metadata "${metadata}")
-    if(NOT metadata MATCHES "\"manifest_path\":\"([^\"]*/luau0-src-[^\"/]*)/Cargo.toml\"")
-        message(FATAL_ERROR "cargo did not say where it put luau0-src")
-    endif()
-    set(luau_dir "${CMAKE_MATCH_1}/luau")
+    fetch_crate(crate_dir "${CMAKE_CURRENT_LIST_DIR}/luau" luau0-src)
+    set(luau_dir "${crate_dir}/luau")
 endif()
 
 # Replaces every match in a copy of one of Luau's files, and stops the build if there is none.
@@ -63,8 +53,9 @@ add_luau_library(VM Luau::Common)
 add_luau_library(Config Luau::Compiler Luau::VM)
 add_luau_library(CodeGen Luau::VM)
 
-# The code generator and our choice of hot functions both read the VM's own structures.
-target_include_directories(LuauVM SYSTEM PUBLIC "${luau_dir}/VM/src")
+target_include_directories(LuauCodeGen PRIVATE "${luau_dir}/VM/src")
+# For the one file of ours that reads the VM's own structures.
+set(MOHS_LUAU_PRIVATE_INCLUDES "${luau_dir}/VM/src" "${CMAKE_CURRENT_LIST_DIR}/luau")
 # Error messages hold whole paths, and table.unpack takes as many values as it does under Lest and Lune.
 target_compile_definitions(LuauVM PUBLIC LUA_IDSIZE=1024 LUAI_MAXCSTACK=1000000)
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -73,4 +64,6 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 if(MOHS_SANITIZE MATCHES "address")
     target_compile_definitions(LuauVM PUBLIC LUAU_ENABLE_ASSERT)
+    # Luau then poisons each object that it frees.
+    target_compile_definitions(LuauVM PRIVATE LUAU_ENABLE_ASAN)
 endif()

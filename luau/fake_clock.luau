@@ -79,6 +79,9 @@ end
 
 function clock.stop()
 	isFake = false
+	if queue.count() > 0 then
+		host().countCancelled(queue.count())
+	end
 	queue.clear()
 	host().useTimers(nil)
 end

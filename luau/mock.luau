@@ -1,5 +1,6 @@
 --!strict
 -- Functions that record their calls.
+local context = require("./context")
 local types = require("./types")
 
 type Callback = types.Callback
@@ -210,9 +211,23 @@ function mock.fn(implementation: Callback?): (Mock, Callback)
 	return mock.create(PLAIN, implementation, nil)
 end
 
+-- What an Instance takes in place of `rawset`, where the host simulates it.
+local function methodReplacerFor(object: any): Callback?
+	return if typeof(object) == "Instance" and context.session then context.session.host.replaceMethod else nil
+end
+
+function mock.replace(object: any, key: any, replacement: any)
+	local replace = methodReplacerFor(object) or rawset
+	replace(object, key, replacement)
+end
+
 -- Returns what `object[key]` holds, and a function that puts it back.
 function mock.original(object: any, key: any): (any, Callback)
-	if type(object) ~= "table" then
+	if methodReplacerFor(object) then
+		return object[key], function()
+			mock.replace(object, key, nil)
+		end
+	elseif type(object) ~= "table" then
 		error(`spyOn takes a table, and got {typeof(object)}`, 0)
 	elseif table.isfrozen(object) and not mock.find(object[key]) then
 		error(`cannot spy on "{key}": its table is frozen`, 0)
@@ -234,7 +249,7 @@ function mock.spyOn(object: any, key: any): (Mock, boolean)
 	end
 
 	local spy, forward = mock.create(PLAIN, original, restore)
-	rawset(object, key, forward)
+	mock.replace(object, key, forward)
 	return spy, true
 end
 

@@ -63,6 +63,8 @@ export type Host = {
 	focus: (line: number) -> (),
 	-- The run cannot be done as it was asked for.
 	refuse: (message: string) -> (),
+	-- So many threads will never be woken.
+	countCancelled: (threads: number) -> (),
 
 	-- Something that `requireActual` takes for the file, and the file's `script` if it has one.
 	handleOf: (path: string) -> any,
@@ -87,13 +89,15 @@ export type Host = {
 	lineOf: ((source: string, line: number) -> number?)?,
 	-- For the same: the file that a frame is in.
 	fileOf: ((source: string, line: number) -> string)?,
+	-- Makes an Instance give this function for its method, or with none its own again.
+	replaceMethod: ((instance: any, name: string, replacement: Callback?) -> ())?,
 	-- The C++ half of `@mohs/sim`, which only the native backend has.
 	simulator: (() -> any)?,
 	-- Hands over the module's value, under `evaluateOnly`.
 	give: (value: any) -> (),
 }
 
--- See `BenchPace` in src/backends/backend.h.
+-- This and `Options` are written by src/modules/runner_options.cpp.
 export type BenchPace = { sampleSeconds: number, samples: number, fewestSamples: number, isRound: boolean }
 
 export type Benchmark = {

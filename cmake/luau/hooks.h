@@ -12,6 +12,14 @@ constexpr uint8_t kWatched = 4;
 
 inline void (*onWatchedWrite)(lua_State* L) = nullptr;
 
+inline void (*onThreadMarked)(lua_State* thread) = nullptr;
+
+inline void markThreadData(lua_State* thread)
+{
+    if (thread->userdata)
+        onThreadMarked(thread);
+}
+
 /// Stands where Luau would refuse the write.
 inline void beforeGuardedWrite(lua_State* L, LuaTable* table)
 {

@@ -11,6 +11,9 @@ foreach(file lapi ltablib lvmutils)
 endforeach()
 patch_luau(VM/src/ltable.cpp "return t->readonly != 0 \\? 1 : 0" "return t->readonly & 1")
 
+# A thread keeps alive the realm that its thread data names (vm/heap.h).
+patch_luau(VM/src/lgc.cpp "markobject\\(g, l->gt\\);" "markobject(g, l->gt); mohs::hooks::markThreadData(l);")
+
 # These loops can take hours on input that fits in memory, so a timeout must be able to end them.
 patch_luau(VM/src/lstrlib.cpp "lmemfind\\(const char" "lmemfind(lua_State* L, const char")
 patch_luau(VM/src/lstrlib.cpp "lmemfind\\(s \\+" "lmemfind(L, s +")

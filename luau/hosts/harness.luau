@@ -78,6 +78,12 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 	local host: any = table.clone(loader)
 	host.spawn, host.flushDeferred = threads.task.spawn, threads.flushDeferred
 	host.clock, host.owner = os.clock, threads.owner
+	-- Each event is passed on as it is. A few are replaced below, since this host must know of them too.
+	for _, kind in bundle.events do
+		host[kind] = function(...: any)
+			emit(kind, ...)
+		end
+	end
 
 	function host.await(origin: string?, step: types.Callback, ...: any): boolean
 		emit("await", math.max(deadline - os.clock(), 0) * 1000, budgetMs, origin)
@@ -128,11 +134,6 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 	function host.focus(line: number)
 		sawFocus = true
 		emit("focus", line)
-	end
-	for _, kind in { "enter", "leave", "skip", "snapshot", "timing", "refuse", "expectFailure" } do
-		host[kind] = function(...: any)
-			emit(kind, ...)
-		end
 	end
 
 	function host.lineOf(source: string, line: number): number?

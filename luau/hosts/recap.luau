@@ -34,7 +34,7 @@ local CASE_BYTES = 20000
 local FIELD_BYTES = 1500
 local OUTPUT_BYTES = 1000
 local ROOT: Scope = { enter = "", depth = 0 }
-local IS_FOR_FILE: { [string]: boolean } = { focus = true, refuse = true, delegated = true }
+local IS_FOR_FILE: { [string]: boolean } = { focus = true, refuse = true, countCancelled = true, delegated = true }
 local IS_FAILURE: { [string]: boolean } = { fail = true, failCaught = true, timeout = true, inherit = true }
 local LOST_DETAILS = wire.encode("lost")
 local LOST_HITS = wire.encode("refuse", "some coverage was lost, since Open Cloud keeps only the end of a log")

@@ -24,6 +24,8 @@ export type Bundle = {
 	token: { string },
 	modules: { Module },
 	files: { types.Options },
+	-- The functions of a `Host` that only report: see src/results/runner_events.h.
+	events: { string },
 	sharesModules: boolean,
 	hasGlobalFocus: boolean,
 	-- The ways that modules take to JestGlobals: the module, or 0 for `game`, then names, with ".." for a parent.

@@ -103,7 +103,7 @@ function mocks.spyOn(object: any, key: any): mock.Mock
 	local spy, forward = create(if isTable then kinds.metamethod(original, "__call") else original, restore)
 	local replacement = if isTable then standInFor(original, forward) else forward
 	standIns[replacement] = spy
-	rawset(object, key, replacement)
+	mock.replace(object, key, replacement)
 	table.insert(restorers, restore)
 	context.undoLater(restore, true)
 	return spy

@@ -134,47 +134,22 @@ bool hasFocusAnywhere(ModuleCache& modules, const Plan& plan, RunSettings settin
 
 } // namespace
 
-Json Job::runnerOptions(const PlannedFile& file) const
+RunnerOptions Job::runnerOptions(const PlannedFile& file) const
 {
-    Json::Object options = {
-        {"path", file.path},
-        {"timeoutMs", settings.timeoutMs},
-        {"bail", settings.bail},
-        {"listOnly", settings.listOnly},
-        {"focusElsewhere", settings.focusElsewhere},
+    TestSelection selection{
+        .filters = settings.filters,
+        .lines = file.lines,
+        .bail = settings.bail,
+        .listOnly = settings.listOnly,
+        .focusElsewhere = settings.focusElsewhere,
+        .bench = settings.bench,
+        .searchesOnly = file.isSearchesOnly,
+        .seedShard = file.seedShard,
     };
-    options.insert(options.end(), file.runnerSettings.begin(), file.runnerSettings.end());
-    if (const std::optional<BenchPace>& pace = settings.bench)
-        options.emplace_back(
-            "bench",
-            Json::Object{
-                {"sampleSeconds", pace->sampleSeconds},
-                {"samples", static_cast<double>(pace->samples)},
-                {"fewestSamples", static_cast<double>(pace->fewestSamples)},
-                {"isRound", pace->isRound},
-            }
-        );
-    if (!settings.filters.empty())
-        options.emplace_back("filter", Json::Array(settings.filters.begin(), settings.filters.end()));
-
     // By the path alone, so that a file shuffles the same way whatever else is selected.
     if (settings.shuffleSeed)
-        options.emplace_back(
-            "shuffleSeed",
-            static_cast<double>(stableHash(file.path, *settings.shuffleSeed + (uint64_t{file.repetition} << 32)) >> 34)
-        );
-
-    Json::Array choices;
-    for (const std::vector<int>& lines : file.lines)
-    {
-        Json::Array numbers;
-        for (int line : lines)
-            numbers.emplace_back(static_cast<double>(line));
-        choices.emplace_back(std::move(numbers));
-    }
-    if (!choices.empty())
-        options.emplace_back("lines", std::move(choices));
-    return options;
+        selection.shuffleSeed = stableHash(file.path, *settings.shuffleSeed + (uint64_t{file.repetition} << 32)) >> 34;
+    return {file.path, file.sourceOrPath(), settings.timeoutMs, file.companions, file.jest, std::move(selection)};
 }
 
 void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, const Judge& judge, Run& run)

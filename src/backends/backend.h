@@ -10,17 +10,6 @@
 namespace mohs
 {
 
-/// How long to time a benchmark that does not say.
-struct BenchPace
-{
-    double sampleSeconds = 0.005;
-    int samples = 40;
-    /// Slow benchmarks stop early, but not before this.
-    int fewestSamples = 10;
-    /// One of many rounds of a comparison, which need no tests and no count of bytes.
-    bool isRound = false;
-};
-
 /// How the tests of a run are to be run, wherever they run.
 struct RunSettings
 {
@@ -64,8 +53,7 @@ struct Job
     std::function<void(std::string)> note;
     std::function<void(std::string)> showProgress;
 
-    /// The runner's `Options` for one file, as `luau/types.luau` describes them.
-    [[nodiscard]] Json runnerOptions(const PlannedFile& file) const;
+    [[nodiscard]] RunnerOptions runnerOptions(const PlannedFile& file) const;
 };
 
 /// A backend delivers a result for every file, or fails with the reason why it could not.

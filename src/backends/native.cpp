@@ -8,41 +8,41 @@ namespace mohs
 namespace
 {
 
-/// A worker's VM, and a steady one beside it for the files that turn out to use the simulator.
+/// A worker's VM, and a deterministic one beside it for the files that turn out to use the simulator.
 class Worker
 {
 public:
     Worker(ModuleCache& modules, const MachineSettings& settings)
-        : fastest(modules, settings)
+        : usual(modules, settings)
     {
     }
 
-    FileResult runFile(const std::string& path, const Json& options)
+    FileResult runFile(const RunnerOptions& options)
     {
-        FileResult result = fastest.runFile(path, options);
-        if (!fastest.needsSteadyPace)
-            return result;
-        if (!steady)
+        Machine::Outcome outcome = usual.runFile(options);
+        if (!outcome.isGivenUp)
+            return std::move(outcome.result);
+        if (!deterministic)
         {
             // How many files there are must not change where a VM's objects lie.
-            MachineSettings settings = fastest.settings;
-            settings.pace = Pace::Steady;
+            MachineSettings settings = usual.settings;
+            settings.determinism = Determinism::Addresses;
             settings.runsManyFiles = true;
-            steady.emplace(fastest.modules, settings);
+            deterministic.emplace(usual.modules, settings);
         }
-        return steady->runFile(path, options);
+        return deterministic->runFile(options).result;
     }
 
     void deliverCoverage(const CoverageCounter::Deliver& receive)
     {
-        fastest.coverage.deliver(receive);
-        if (steady)
-            steady->coverage.deliver(receive);
+        usual.coverage.deliver(receive);
+        if (deterministic)
+            deterministic->coverage.deliver(receive);
     }
 
 private:
-    Machine fastest;
-    std::optional<Machine> steady;
+    Machine usual;
+    std::optional<Machine> deterministic;
 };
 
 } // namespace
@@ -53,13 +53,16 @@ Result<> runNative(const Job& job)
     // Files that share a VM run in order on one worker, or what each sees of the others would vary from run to run.
     bool isIsolated = job.suite.isolation == Isolation::File;
     size_t workers = isIsolated ? std::min<size_t>(job.settings.workers, files.size()) : 1;
+    bool mayStartAgain = isIsolated && !job.settings.bench && !job.settings.listOnly;
     MachineSettings settings{
         .isolation = job.suite.isolation,
+        .globals = job.modules.project.globals,
         .memoryMb = job.settings.memoryMb,
         .rules = {job.settings.allowStrayErrors, job.settings.skipEngineTests || job.suite.fallback},
         .runsManyFiles = files.size() > workers,
         .profiles = job.settings.profiles,
-        .pace = isIsolated && !job.settings.bench && !job.settings.listOnly ? Pace::Fastest : Pace::FastestAlways,
+        .determinism = mayStartAgain ? Determinism::WhenSimulating : Determinism::None,
+        .makeEngine = makeRobloxEngine,
     };
     if (job.settings.bench)
         settings.codegen = job.settings.codegen ? Codegen::AllModules : Codegen::MarkedModules;
@@ -82,7 +85,7 @@ Result<> runNative(const Job& job)
             if (position >= files.size())
                 break;
             const PlannedFile& file = files[position];
-            job.deliver(position, worker.runFile(file.path, job.runnerOptions(file)));
+            job.deliver(position, worker.runFile(job.runnerOptions(file)));
             if (!job.settings.listOnly && file.repetition == 0 && !job.settings.bench)
                 job.modules.release(job.modules.inProject(file.path));
         }
@@ -100,7 +103,7 @@ Result<std::vector<Json>> evaluateNatively(ModuleCache& modules, const Strings& 
     std::vector<Json> values;
     if (paths.empty())
         return values;
-    Machine machine(modules, {.runsManyFiles = paths.size() > 1});
+    Machine machine(modules, {.globals = modules.project.globals, .runsManyFiles = paths.size() > 1, .makeEngine = makeRobloxEngine});
     for (const std::string& path : paths)
     {
         MOHS_TRY(values.emplace_back(), machine.evaluate(path, 5000));

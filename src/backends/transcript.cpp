@@ -1,6 +1,7 @@
 #include "backends/transcript.h"
 
 #include "platform/system.h"
+#include "results/runner_events.h"
 #include "vm/coverage_counter.h"
 
 #include <cmath>
@@ -21,6 +22,42 @@ constexpr const char* kLostFailure = "it failed, and its message was lost with t
 constexpr const char* kLostDetails =
     "a snapshot or another part of its result was lost with the start of the task's log";
 
+/// The fields of an event that came in a frame.
+class FrameFields final : public EventFields
+{
+public:
+    explicit FrameFields(const FrameReader::Event& event)
+        : event(event)
+    {
+    }
+
+    [[nodiscard]] bool has(int position) const override
+    {
+        return position < std::ssize(event) && event[static_cast<size_t>(position)];
+    }
+
+    [[nodiscard]] std::string_view text(int position) const override
+    {
+        return has(position) ? std::string_view(*event[static_cast<size_t>(position)]) : "";
+    }
+
+    [[nodiscard]] double number(int position) const override
+    {
+        return std::fmin(std::fmax(std::strtod(text(position).data(), nullptr), 0), 1e15);
+    }
+
+private:
+    const FrameReader::Event& event;
+};
+
+Strings namesOfEvents()
+{
+    Strings names;
+    for (const RunnerEvent& event : runnerEvents())
+        names.emplace_back(event.name);
+    return names;
+}
+
 Bundle bundleBatch(const Job& job, const Batch& batch, bool omitsPlaceModules, Batch& bundled)
 {
     bool sharesAll = job.suite.isolation == Isolation::Run;
@@ -32,12 +69,13 @@ Bundle bundleBatch(const Job& job, const Batch& batch, bool omitsPlaceModules, B
          omitsPlaceModules,
          sharesAll,
          hasGlobalFocus,
-         job.settings.codegen}
+         job.settings.codegen,
+         namesOfEvents()}
     );
     for (size_t position : batch)
     {
         const PlannedFile& file = job.suite.files[position];
-        if (Result<> added = bundler.add(file.path, file.companions, job.runnerOptions(file)); added)
+        if (Result<> added = bundler.add(job.runnerOptions(file)); added)
             bundled.push_back(position);
         else
         {
@@ -158,21 +196,21 @@ void Transcript::onEvent(const FrameReader::Event& event)
 
 void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& event)
 {
-    auto field = [&](size_t index) { return index < event.size() ? event[index] : std::nullopt; };
-    auto text = [&](size_t index) { return field(index).value_or(""); };
-    auto mapped = [&](size_t index) { return bundle.mapLines(text(index), chunk); };
-    auto real = [&](size_t index) { return std::fmin(std::fmax(std::strtod(text(index).c_str(), nullptr), 0), 1e15); };
-    auto line = [&](size_t index) { return static_cast<int>(std::min(real(index), 1e9)); };
-    auto count = [&](size_t index) { return static_cast<size_t>(real(index)); };
+    FrameFields fields(event);
+    auto field = [&](int position) { return fields.optionalText(position); };
+    auto text = [&](int position) { return field(position).value_or(""); };
+    auto mapped = [&](int position) { return bundle.mapLines(text(position), chunk); };
+    auto real = [&](int position) { return fields.number(position); };
+    auto count = [&](int position) { return static_cast<size_t>(real(position)); };
 
-    if (kind == "await")
+    if (const RunnerEvent* known = findRunnerEvent(kind))
+        known->record(*recorder, fields);
+    else if (kind == "await")
     {
         deadline = monotonicSeconds() + (real(1) / 1000) + kGraceSeconds;
         budgetMs = real(2);
         origin = text(3);
     }
-    else if (kind == "start")
-        recorder->start(text(1), line(2), field(3).has_value());
     else if (kind == "finish")
         recorder->finish(real(1) / 1000);
     else if (kind == "fail" || kind == "failCaught")
@@ -198,24 +236,6 @@ void Transcript::onFileEvent(const std::string& kind, const FrameReader::Event& 
         failTimeout(mapped(1), "");
     else if (kind == "print")
         recorder->print(mapped(1));
-    else if (kind == "enter")
-        recorder->enterScope(text(1));
-    else if (kind == "leave")
-        recorder->leaveScope();
-    else if (kind == "skip")
-        recorder->skip(field(1), field(2).has_value());
-    else if (kind == "expectFailure")
-        recorder->expectFailure();
-    else if (kind == "inherit")
-        recorder->inheritFailure();
-    else if (kind == "focus")
-        recorder->focus(line(1));
-    else if (kind == "snapshot")
-        recorder->snapshot(text(1), text(2), line(3));
-    else if (kind == "timing")
-        recorder->timing(line(1), text(2), std::nullopt);
-    else if (kind == "refuse")
-        recorder->refuse(text(1));
     else if (kind == "brief")
         recordBriefCases(*recorder, text(1));
     else if (kind == "lost")
@@ -238,8 +258,8 @@ void Transcript::failTimeout(std::string trace, std::string_view more)
 
 void Transcript::endFile(size_t cancelledThreads)
 {
+    recorder->countCancelled(cancelledThreads);
     FileResult result = recorder->take();
-    result.cancelledThreads = cancelledThreads;
     recorder.reset();
     job.deliver(files[finished++], std::move(result));
 }

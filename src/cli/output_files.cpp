@@ -61,7 +61,7 @@ bool isDataInPlace(const std::string& file, const std::string& rojoFile, Project
     if ((project.globals != Globals::Roblox && rojoFile.empty()) || holdsOnlyAReport(file))
         return false;
     Result<std::unique_ptr<Place>> place = Place::make(project.tree, project.root, rojoFile, {});
-    const Instance* instance = place ? (*place)->instanceOf(file) : nullptr;
+    const PlaceNode* instance = place ? (*place)->instanceOf(file) : nullptr;
     if (!instance || !instance->isWithin((*place)->game()))
         return false;
     // Without a Rojo project, every stray text file is in the tree.

@@ -40,8 +40,8 @@ bool isSource(const std::string& path, bool cameOrWent, const Workspace& workspa
     Place* place = workspace.project->place.get();
     if (!cameOrWent)
     {
-        const Instance* instance = place ? place->instanceOf(path) : nullptr;
-        return instance && instance->content == Content::Text;
+        const PlaceNode* instance = place ? place->instanceOf(path) : nullptr;
+        return instance && instance->content == NodeContent::Text;
     }
     bool isScratch = path::name(path).starts_with('.') || path.ends_with('~');
     return place && (becomesAnInstance(path::name(path)) || (place->hasSyncRules() && !isScratch));

@@ -12,8 +12,8 @@ namespace
 class SearchingSimulator final : public Simulator
 {
 public:
-    SearchingSimulator(Machine& machine, Explorer& explorer)
-        : Simulator(machine)
+    SearchingSimulator(Runtime& runtime, Explorer& explorer)
+        : Simulator(runtime)
         , explorer(explorer)
     {
     }
@@ -28,7 +28,7 @@ private:
     static int search(lua_State* L)
     {
         auto& self = static_cast<SearchingSimulator&>(of(L));
-        self.explorer.search(self.machine, std::string(checkText(L, 1)), static_cast<uint64_t>(luaL_checknumber(L, 2)));
+        self.explorer.search(self.runtime, std::string(checkText(L, 1)), static_cast<uint64_t>(luaL_checknumber(L, 2)));
         if (wasInterrupted())
             raise(L, "interrupted");
         return 0;
@@ -50,9 +50,9 @@ Explorer::Explorer(ModuleCache& modules, MachineSettings settings, SearchSetting
 
 Explorer::~Explorer() = default;
 
-std::unique_ptr<Extension> Explorer::makeExtension(Machine& machine)
+std::unique_ptr<Extension> Explorer::makeExtension(Runtime& runtime)
 {
-    return std::make_unique<SearchingSimulator>(machine, *this);
+    return std::make_unique<SearchingSimulator>(runtime, *this);
 }
 
 TrialRunner& Explorer::runner(unsigned worker)
@@ -62,12 +62,12 @@ TrialRunner& Explorer::runner(unsigned worker)
     return *runners[worker];
 }
 
-void Explorer::search(Machine& machine, const std::string& fullName, uint64_t seeds)
+void Explorer::search(Runtime& runtime, const std::string& fullName, uint64_t seeds)
 {
     std::scoped_lock lock(mutex);
     // The wait for another file's search is no part of this test's time.
-    machine.caseStartedAt = monotonicSeconds();
-    runSearch(*this, machine, fullName, seeds);
+    runtime.file().caseStartedAt = monotonicSeconds();
+    runSearch(*this, runtime, fullName, seeds);
 }
 
 void Explorer::deliverCoverage(const CoverageCounter::Deliver& receive)

@@ -24,10 +24,10 @@ public:
     Explorer(ModuleCache& modules, MachineSettings settings, SearchSettings search, unsigned workers);
     ~Explorer();
 
-    std::unique_ptr<Extension> makeExtension(Machine& machine);
+    std::unique_ptr<Extension> makeExtension(Runtime& runtime);
 
-    /// Gives the verdict of the test that `machine` has started, which is to hold for its first `seeds` seeds.
-    void search(Machine& machine, const std::string& fullName, uint64_t seeds);
+    /// Gives the verdict of the test that `runtime` has started, which is to hold for its first `seeds` seeds.
+    void search(Runtime& runtime, const std::string& fullName, uint64_t seeds);
 
     void deliverCoverage(const CoverageCounter::Deliver& receive);
 

@@ -62,8 +62,8 @@ std::string Replay::serialize() const
     for (const Choice& choice : choices)
         lines.push_back(format(
             "\n    {{ \"at\": {}, \"turn\": {}, \"what\": {}, \"value\": {} }}",
-            jsonText(choice.occasion.subject),
-            choice.occasion.turn,
+            jsonText(choice.point.subject),
+            choice.point.turn,
             jsonText(choice.what),
             choice.value
         ));

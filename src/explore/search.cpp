@@ -17,20 +17,6 @@ namespace
 
 constexpr double kLongestShrinkSeconds = 30;
 
-/// Options that choose among a file's tests. A seed's run must not depend on them, or on what they allocate.
-constexpr std::array<std::string_view, 10> kSelectingOptions = {
-    "filter",
-    "lines",
-    "bail",
-    "listOnly",
-    "focusElsewhere",
-    "shuffleSeed",
-    "bench",
-    "seedShard",
-    "searchesOnly",
-    "source"
-};
-
 std::string shellWord(std::string_view text)
 {
     auto isSpecial = [](char letter) { return contains("\"$`\\!%", std::string_view(&letter, 1)); };
@@ -65,28 +51,25 @@ std::string describeChoices(const std::vector<Choice>& choices)
 class Search
 {
 public:
-    Search(Explorer& explorer, Machine& machine, const std::string& fullName)
+    Search(Explorer& explorer, Runtime& runtime, const std::string& fullName)
         : explorer(explorer)
         , project(explorer.modules.project)
-        , recorder(machine.recorder())
-        , options(*machine.runnerOptions)
+        , recorder(runtime.recorder())
+        , options(runtime.file().options)
         , subject{recorder.path(), fullName, options}
     {
-        for (std::string_view name : kSelectingOptions)
-            subject.options.set(name, {});
-        subject.options.set("trial", fullName);
+        subject.options.selection = {};
+        subject.options.trial = fullName;
     }
 
     void run(uint64_t ownSeeds)
     {
         const SearchSettings& settings = explorer.settings;
         recorder.searched({});
-        if (!settings.onlySeed && !options["searchesOnly"].isTrue() && !replaysHold())
+        if (!settings.onlySeed && !options.selection.searchesOnly && !replaysHold())
             return;
 
-        // Under `--shard` each machine takes every so many seeds.
-        auto shard = static_cast<uint64_t>(std::max(options["seedShard"]["index"].integer(), 1));
-        auto shards = static_cast<uint64_t>(std::max(options["seedShard"]["count"].integer(), 1));
+        auto [shard, shards] = options.selection.seedShard;
         SeedRange range{
             shard,
             shards,
@@ -124,8 +107,8 @@ private:
             "{} {} {} {}",
             settings.rules.allowStrayErrors,
             settings.memoryMb,
-            project.globals == Globals::Roblox,
-            luauLiteral(subject.options)
+            static_cast<int>(settings.globals),
+            luauLiteral(subject.options.toJson())
         );
         return format("{:016x}", stableHash(conditions, outcome.codeHash ^ hashOfMohs()));
     }
@@ -139,7 +122,7 @@ private:
 
     [[nodiscard]] std::string replayStem() const
     {
-        return replayStemOf(options["source"].optionalText().value_or(subject.path), slugOfTest(subject.fullName));
+        return replayStemOf(options.source, slugOfTest(subject.fullName));
     }
 
     bool replaysHold()
@@ -299,15 +282,15 @@ private:
     Explorer& explorer;
     Project& project;
     Recorder& recorder;
-    const Json& options;
+    const RunnerOptions& options;
     Subject subject;
 };
 
 } // namespace
 
-void runSearch(Explorer& explorer, Machine& machine, const std::string& fullName, uint64_t seeds)
+void runSearch(Explorer& explorer, Runtime& runtime, const std::string& fullName, uint64_t seeds)
 {
-    Search(explorer, machine, fullName).run(seeds);
+    Search(explorer, runtime, fullName).run(seeds);
 }
 
 } // namespace mohs

@@ -18,7 +18,7 @@ auto weightOf(const ChoiceList& choices)
     for (const Choice& choice : choices)
     {
         std::get<0>(weight) += isFault(choice) ? 1 : 0;
-        std::get<2>(weight) += choice.occasion.turn;
+        std::get<2>(weight) += choice.point.turn;
         std::get<3>(weight) += std::log1p(static_cast<double>(choice.value));
     }
     return weight;
@@ -29,13 +29,13 @@ auto weightOf(const ChoiceList& choices)
 ChoiceList without(ChoiceList choices, const Span& span)
 {
     auto isFrom = [&](const Choice& choice, uint32_t turn)
-    { return choice.occasion.subject == span.first.subject && choice.occasion.turn >= turn; };
+    { return choice.point.subject == span.first.subject && choice.point.turn >= turn; };
     uint32_t end = span.first.turn + span.count;
     std::erase_if(
         choices, [&](const Choice& choice) { return isFrom(choice, span.first.turn) && !isFrom(choice, end); }
     );
     for (Choice& choice : choices)
-        choice.occasion.turn -= isFrom(choice, end) ? span.count : 0;
+        choice.point.turn -= isFrom(choice, end) ? span.count : 0;
     return choices;
 }
 
@@ -95,7 +95,7 @@ private:
         std::vector<Span> all = best.spans;
         for (const Choice& choice : best.choices)
             if (isFault(choice))
-                all.push_back({choice.occasion});
+                all.push_back({choice.point});
         std::ranges::stable_sort(all, std::greater<>(), &Span::count);
         return all;
     }
@@ -116,10 +116,10 @@ private:
     {
         for (size_t i = 0; i < best.choices.size(); ++i)
         {
-            Occasion occasion = best.choices[i].occasion;
+            ChoicePoint point = best.choices[i].point;
             auto isStillThere = [&]
             {
-                return i < best.choices.size() && best.choices[i].occasion == occasion &&
+                return i < best.choices.size() && best.choices[i].point == point &&
                        best.choices[i].what == kInputChoice;
             };
             for (int64_t passing = 0; isStillThere() && best.choices[i].value - passing > 1;)

@@ -17,8 +17,8 @@ constexpr const char* kDraws = "input";
 class TrialSimulator final : public Simulator
 {
 public:
-    TrialSimulator(Machine& machine, TrialRunner::Current& current)
-        : Simulator(machine)
+    TrialSimulator(Runtime& runtime, TrialRunner::Current& current)
+        : Simulator(runtime)
         , current(current)
     {
     }
@@ -39,7 +39,11 @@ public:
 
     [[nodiscard]] bool isUnused() const override { return Simulator::isUnused() && draws == 0; }
 
-    void finishFile(lua_State* /*L*/) override { current.outcome.unusedRules = takeUnusedRules(); }
+    size_t finishFile(lua_State* /*L*/) override
+    {
+        current.outcome.unusedRules = takeUnusedRules();
+        return 0;
+    }
 
 private:
     static TrialSimulator& self(lua_State* L) { return static_cast<TrialSimulator&>(of(L)); }
@@ -47,17 +51,18 @@ private:
     /// Takes the universe's options and the function to run in it.
     static int scenario(lua_State* L)
     {
-        Universe& universe = self(L).addUniverse(L, self(L).current.course);
-        pushUniverse(L, universe, 1);
+        Universe& universe = self(L).addUniverse(self(L).current.log);
+        applyOptions(L, universe, 1);
+        pushUniverse(L, universe);
         return runOnClock(L, universe);
     }
 
     template<typename Draw>
-    int give(lua_State* L, int64_t most, const Draw& fromSeed)
+    int giveChoice(lua_State* L, int64_t most, const Draw& fromSeed)
     {
-        Course& course = *current.course;
-        int64_t value = course.choices.decide({kDraws, ++draws}, kInputChoice, most, fromSeed);
-        course.history.digest = RandomStream::mix(course.history.digest, static_cast<uint64_t>(value));
+        RunLog& log = *current.log;
+        int64_t value = log.choices.decide({kDraws, ++draws}, kInputChoice, most, fromSeed);
+        log.history.digest = RandomStream::mix(log.history.digest, static_cast<uint64_t>(value));
         lua_pushnumber(L, static_cast<double>(value));
         return 1;
     }
@@ -76,23 +81,23 @@ private:
                 return random.below(std::min(most, uint64_t{2} << random.below(std::bit_width(most) + 1)) + 1);
             return way == 8 ? most : 0;
         };
-        return self(L).give(L, static_cast<int64_t>(most), fromSeed);
+        return self(L).giveChoice(L, static_cast<int64_t>(most), fromSeed);
     }
 
     /// 1 with the given probability, and otherwise 0.
     static int chance(lua_State* L)
     {
         double probability = luaL_checknumber(L, 1);
-        return self(L).give(L, 1, [&](RandomStream& random) { return random.unit() < probability; });
+        return self(L).giveChoice(L, 1, [&](RandomStream& random) { return random.unit() < probability; });
     }
 
-    static int mark(lua_State* L) { return lua_pushunsigned(L, self(L).draws), 1; }
+    static int mark(lua_State* L) { return give(L, static_cast<double>(self(L).draws)); }
 
     /// Says that the draws since the given mark can be taken out together.
     static int span(lua_State* L)
     {
         uint32_t before = luaL_checkunsigned(L, 1);
-        if (self(L).current.course->choices.keepsRecord)
+        if (self(L).current.log->choices.keepsRecord)
             self(L).current.outcome.spans.push_back({{kDraws, before + 1}, self(L).draws - before});
         return 0;
     }
@@ -107,15 +112,15 @@ private:
     uint32_t draws = 0;
 };
 
-MachineSettings sealed(MachineSettings settings, TrialRunner::Current& current)
+MachineSettings forTrials(MachineSettings settings, TrialRunner::Current& current)
 {
     settings.isolation = Isolation::File;
     settings.runsManyFiles = true;
     settings.codegen = Codegen::HotFunctions;
     settings.profiles = false;
-    settings.pace = Pace::Sealed;
-    settings.makeExtension = [&current](Machine& machine)
-    { return std::make_unique<TrialSimulator>(machine, current); };
+    settings.determinism = Determinism::Full;
+    settings.makeExtension = [&current](Runtime& runtime)
+    { return std::make_unique<TrialSimulator>(runtime, current); };
     return settings;
 }
 
@@ -156,32 +161,32 @@ uint64_t Subject::nextId()
 }
 
 TrialRunner::TrialRunner(ModuleCache& modules, MachineSettings settings)
-    : machine(modules, sealed(std::move(settings), current))
+    : machine(modules, forTrials(std::move(settings), current))
 {
 }
 
 Outcome TrialRunner::run(const Subject& subject, const Attempt& attempt)
 {
-    current = {std::make_shared<Course>(
-        Course{attempt.choices ? Choices(attempt.seed, *attempt.choices) : Choices(attempt.seed), true}
+    current = {std::make_shared<RunLog>(
+        RunLog{attempt.choices ? Choices(attempt.seed, *attempt.choices) : Choices(attempt.seed), true}
     )};
-    Course& course = *current.course;
-    course.choices.keepsRecord = course.history.keepsMoments = attempt.isRecorded;
+    RunLog& log = *current.log;
+    log.choices.keepsRecord = attempt.isRecorded;
+    log.history.keepsMoments = attempt.isRecorded;
     if (std::exchange(lastSubjectId, subject.id) != subject.id)
         machine.forgetLoadedFile();
-    machine.randomSeed = attempt.seed;
-    FileResult file = machine.runFile(subject.path, subject.options);
+    FileResult file = machine.runFile(subject.options, attempt.seed).result;
 
     Outcome outcome = std::move(current.outcome);
     readVerdict(file, subject, outcome);
     outcome.hasTimedOut = std::ranges::any_of(outcome.failures, &Failure::isTimeout);
-    outcome.digest = stableHash(outcome.output, course.history.digest + outcome.failures.size());
+    outcome.digest = stableHash(outcome.output, log.history.digest + outcome.failures.size());
     if (attempt.isRecorded)
     {
-        outcome.codeHash = machine.loader.codeHash();
-        outcome.choices = std::move(course.choices.made);
+        outcome.codeHash = machine.codeHash();
+        outcome.choices = std::move(log.choices.made);
         outcome.timeline = {
-            {course.history.moments.begin(), course.history.moments.end()}, course.history.droppedMoments
+            {log.history.moments.begin(), log.history.moments.end()}, log.history.droppedMoments
         };
     }
     return outcome;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/universe.h"
+#include "vm/machine.h"
 
 namespace mohs
 {
@@ -11,7 +12,7 @@ constexpr std::string_view kInputChoice = "value";
 /// A run of choices that together made one thing, such as an element of an array.
 struct Span
 {
-    Occasion first;
+    ChoicePoint first;
     uint32_t count = 1;
 };
 
@@ -21,7 +22,7 @@ struct Subject
     std::string path;
     std::string fullName;
     /// The runner's options, which select that test alone.
-    Json options;
+    RunnerOptions options;
     uint64_t id = nextId();
 
     static uint64_t nextId();
@@ -69,7 +70,7 @@ public:
     /// What the running attempt's `@mohs/sim` works on.
     struct Current
     {
-        std::shared_ptr<Course> course;
+        std::shared_ptr<RunLog> log;
         Outcome outcome;
     };
 

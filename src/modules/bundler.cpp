@@ -87,7 +87,7 @@ Bundler::Bundler(ModuleCache& modules, BundleSettings settings)
     include(modules.get("@mohs/hosts/init"));
 }
 
-const Instance* Bundler::instanceOf(const Module& module) const
+const PlaceNode* Bundler::instanceOf(const Module& module) const
 {
     return hasPlace && !module.embedded ? modules.project.place->instanceOf(module.path) : nullptr;
 }
@@ -174,7 +174,7 @@ size_t Bundler::include(Module& module)
         include(*required);
     if (entry.mayLoadAnything && !std::exchange(includesWholePlace, true))
     {
-        const Instance* top = instanceOf(module);
+        const PlaceNode* top = instanceOf(module);
         while (top && top->parent)
             top = top->parent;
         includeWholePlace(top ? *top : modules.project.place->game());
@@ -182,18 +182,18 @@ size_t Bundler::include(Module& module)
     return id;
 }
 
-void Bundler::includeWholePlace(const Instance& instance)
+void Bundler::includeWholePlace(const PlaceNode& instance)
 {
     if (Module* module = modules.moduleOf(instance))
         include(*module);
-    for (const Instance* child : instance.children)
+    for (const PlaceNode* child : instance.children)
         includeWholePlace(*child);
 }
 
-Result<> Bundler::add(const std::string& spec, const Strings& companions, Json options)
+Result<> Bundler::add(const RunnerOptions& options)
 {
-    std::vector<Module*> roots = {&modules.inProject(spec)};
-    for (const std::string& companion : companions)
+    std::vector<Module*> roots = {&modules.inProject(options.path)};
+    for (const std::string& companion : options.companions.all())
         roots.push_back(&modules.inProject(companion));
 
     std::set<Module*> seen;
@@ -204,7 +204,7 @@ Result<> Bundler::add(const std::string& spec, const Strings& companions, Json o
         include(*root);
     // Their functions get a style's globals, which only the bundle's own modules can see.
     specs.insert(roots.begin(), roots.end());
-    files.push_back(std::move(options));
+    files.push_back(options.toJson());
     return {};
 }
 
@@ -220,10 +220,10 @@ Json Bundler::describe(const Entry& entry, const Bundle::Part& part)
         {"lastLine", static_cast<double>(part.lastLine)},
     };
 
-    if (const Instance* instance = instanceOf(*entry.module))
+    if (const PlaceNode* instance = instanceOf(*entry.module))
     {
         Strings names = instance->names();
-        const Instance* service = instance;
+        const PlaceNode* service = instance;
         while (service->parent && service->parent->className != "DataModel")
             service = service->parent;
         // A file that the project leaves out has no service of its own.
@@ -243,7 +243,7 @@ void Bundler::appendPart(Bundle& bundle, const Entry& entry)
     Bundle::Part& part = bundle.parts[id - 1];
     part.module = entry.module;
     part.asksForNative = entry.asksForNative;
-    const Instance* instance = instanceOf(*entry.module);
+    const PlaceNode* instance = instanceOf(*entry.module);
     if (settings.prefersPlace && instance && instance->isWithin(modules.project.place->game()) &&
         !specs.contains(entry.module))
         part.placeName = instance->fullName();
@@ -301,10 +301,10 @@ Bundle Bundler::finish()
         for (const InstanceRoute& route : read(*module).jestRoutes)
         {
             Json::Array steps = {number(route.startsAtGame ? 0 : described.size())};
-            const Instance* at = instanceOf(*module);
+            const PlaceNode* at = instanceOf(*module);
             for (const InstanceRoute::Step& step : route.steps)
             {
-                const Instance* goal =
+                const PlaceNode* goal =
                     step.kind == InstanceRoute::Step::Ancestor && at ? at->findAncestor(step.name) : nullptr;
                 for (; goal && at != goal; at = at->parent)
                     steps.emplace_back(std::string(".."));
@@ -321,6 +321,7 @@ Bundle Bundler::finish()
         {"token", Json::Array{bundle.token.substr(0, 4), bundle.token.substr(4)}},
         {"modules", std::move(described)},
         {"files", std::move(files)},
+        {"events", Json::Array(settings.events.begin(), settings.events.end())},
         {"sharesModules", settings.sharesModules},
         {"hasGlobalFocus", settings.hasGlobalFocus},
         {"jestRoutes", std::move(jestRoutes)},

@@ -2,6 +2,7 @@
 
 #include "modules/instrumenter.h"
 #include "modules/module_cache.h"
+#include "modules/runner_options.h"
 
 #include <set>
 
@@ -44,6 +45,8 @@ struct BundleSettings
     bool sharesModules = false;
     bool hasGlobalFocus = false;
     bool isNative = false;
+    /// The events that the harness is to pass on.
+    Strings events;
 };
 
 /// Gathers spec files and all that they require. Each module becomes a function of one script, which is the only form
@@ -55,7 +58,7 @@ public:
 
     /// Adds a spec with the files that load beside it, and the runner's options for it. When something in them cannot
     /// be bundled, says what and where, and adds nothing.
-    Result<> add(const std::string& spec, const Strings& companions, Json options);
+    Result<> add(const RunnerOptions& options);
 
     Bundle finish();
 
@@ -77,8 +80,8 @@ private:
     Result<> scan(Entry& entry);
     Result<> check(Module& module, std::set<Module*>& seen);
     size_t include(Module& module);
-    void includeWholePlace(const Instance& instance);
-    [[nodiscard]] const Instance* instanceOf(const Module& module) const;
+    void includeWholePlace(const PlaceNode& instance);
+    [[nodiscard]] const PlaceNode* instanceOf(const Module& module) const;
     [[nodiscard]] Json describe(const Entry& entry, const Bundle::Part& part);
     void appendPart(Bundle& bundle, const Entry& entry);
 

@@ -70,6 +70,8 @@ struct Compiled
     SourceFacts facts;
     /// Under coverage: all of them, also those that the bytecode lacks because a constant rules them out.
     std::vector<Statement> statements;
+    /// The code could tell that garbage has been collected.
+    bool seesCollections = contains(bytecode, "__mode") || contains(bytecode, "gcinfo");
 };
 
 /// A syntax error comes back as `name:line: message`.

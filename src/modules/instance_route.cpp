@@ -155,9 +155,9 @@ private:
 
 } // namespace
 
-const Instance* InstanceRoute::follow(const Place& place, const Instance* script) const
+const PlaceNode* InstanceRoute::follow(const Place& place, const PlaceNode* script) const
 {
-    const Instance* at = startsAtGame ? &place.game() : script;
+    const PlaceNode* at = startsAtGame ? &place.game() : script;
     for (const Step& step : steps)
     {
         if (at && step.kind == Step::Parent)

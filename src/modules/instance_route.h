@@ -31,7 +31,7 @@ struct InstanceRoute
     std::vector<Step> steps;
 
     /// Null where a step leads nowhere.
-    [[nodiscard]] const Instance* follow(const Place& place, const Instance* script) const;
+    [[nodiscard]] const PlaceNode* follow(const Place& place, const PlaceNode* script) const;
     [[nodiscard]] bool leadsToJestGlobals() const;
 };
 

@@ -44,7 +44,7 @@ Result<Module*> ModuleCache::resolve(const Module& from, std::string_view reques
     return &get(path);
 }
 
-Module* ModuleCache::moduleOf(const Instance& instance)
+Module* ModuleCache::moduleOf(const PlaceNode& instance)
 {
     if (namesJestGlobals(instance.name) || namesJestGlobals(instance.file))
         return &get(kJestGlobals);
@@ -55,7 +55,7 @@ Module* ModuleCache::follow(const Module& from, const InstanceRoute& route)
 {
     if (route.leadsToJestGlobals())
         return &get(kJestGlobals);
-    const Instance* instance =
+    const PlaceNode* instance =
         project.place ? route.follow(*project.place, project.place->instanceOf(from.path)) : nullptr;
     return instance ? moduleOf(*instance) : nullptr;
 }
@@ -64,9 +64,9 @@ Result<std::string> ModuleCache::sourceOf(const Module& module) const
 {
     if (module.embedded)
         return std::string(module.embedded->source);
-    const Instance* instance =
+    const PlaceNode* instance =
         project.place && !isLuauFile(module.path) ? project.place->instanceOf(module.path) : nullptr;
-    return readModuleSource(module.path, instance ? instance->content : Content::Luau);
+    return readModuleSource(module.path, instance ? instance->content : NodeContent::Luau);
 }
 
 std::shared_ptr<const Result<Compiled>> ModuleCache::compile(Module& module)

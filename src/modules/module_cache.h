@@ -48,7 +48,7 @@ public:
     Result<Module*> resolve(const Module& from, std::string_view request, Strings* tried = nullptr);
 
     /// Null when the instance, or what the route leads to, is no module.
-    Module* moduleOf(const Instance& instance);
+    Module* moduleOf(const PlaceNode& instance);
     Module* follow(const Module& from, const InstanceRoute& route);
 
     [[nodiscard]] Result<std::string> sourceOf(const Module& module) const;

@@ -90,7 +90,7 @@ bool RequireGraph::findWhetherReadsTree(const Module& module) const
         if (!route.startsAtGame || route.steps.empty() || !std::ranges::all_of(route.steps, descends))
             return false;
         const std::string& service = route.steps[0].name;
-        auto isService = [&](const Instance* child) { return child->name == service || child->className == service; };
+        auto isService = [&](const PlaceNode* child) { return child->name == service || child->className == service; };
         return std::ranges::none_of(place->game().children, isService);
     };
     auto isSafeToKeep = [&](const InstanceRoute& route)

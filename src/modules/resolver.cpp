@@ -57,13 +57,13 @@ public:
         Result<std::string> file = onDisk(request);
         if (file || !project.place)
             return file;
-        const Instance* instance = inPlace(request);
+        const PlaceNode* instance = inPlace(request);
         return instance && instance->isModule() ? instance->file : file;
     }
 
 private:
     /// Roblox reads a path through instances, which reaches data modules and what the project has moved.
-    [[nodiscard]] const Instance* inPlace(std::string_view request) const
+    [[nodiscard]] const PlaceNode* inPlace(std::string_view request) const
     {
         InstanceRoute route{.startsAtGame = request.starts_with("@game/")};
         if (!request.starts_with('@'))
@@ -78,7 +78,7 @@ private:
                 route.steps.push_back(
                     {name == ".." ? InstanceRoute::Step::Parent : InstanceRoute::Step::Child, std::string(name)}
                 );
-        const Instance* instance = route.follow(*project.place, project.place->instanceOf(from));
+        const PlaceNode* instance = route.follow(*project.place, project.place->instanceOf(from));
         if (tried && !instance)
             tried->emplace_back(kAnyTarget);
         return instance;

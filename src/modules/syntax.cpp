@@ -1,5 +1,7 @@
 #include "modules/syntax.h"
 
+#include "modules/luau_flags.h"
+
 #include <utility>
 
 namespace mohs
@@ -31,6 +33,7 @@ bool isNamed(const Luau::AstExpr* expression, const char* name)
 
 Luau::ParseResult parse(std::string_view source, Luau::AstNameTable& names, Luau::Allocator& allocator)
 {
+    useLuauFlags();
     // A script's `#!` line is skipped, all but its line end.
     if (source.starts_with("#!"))
         source.remove_prefix(std::min(source.find('\n'), source.size()));

@@ -33,9 +33,9 @@ void addChange(ChangeSet& changes, const Project& project, const std::string& pa
         for (const char* rest : {".lua", ".luau", "/init.lua", "/init.luau"})
             changes.addStoredOf(stem + rest);
     }
-    const Instance* instance = project.place && !isLuauFile(path) ? project.place->instanceOf(path) : nullptr;
+    const PlaceNode* instance = project.place && !isLuauFile(path) ? project.place->instanceOf(path) : nullptr;
     // A submodule or a link is one path, whatever has changed behind it.
-    changes.altersTree |= cameOrWent || path.ends_with(".txt") || (instance && instance->content == Content::Text) ||
+    changes.altersTree |= cameOrWent || path.ends_with(".txt") || (instance && instance->content == NodeContent::Text) ||
                           inspectFile(path).kind == FileKind::Folder;
 }
 
@@ -71,7 +71,7 @@ void coverPlan(RequireGraph& graph, ModuleCache& modules, const Plan& plan)
         for (const PlannedFile& file : suite.files)
         {
             specs.push_back(&modules.inProject(file.path));
-            for (const std::string& companion : file.companions)
+            for (const std::string& companion : file.companions.all())
                 specs.push_back(&modules.inProject(companion));
         }
     }
@@ -95,7 +95,7 @@ void keepAffected(Plan& plan, ModuleCache& modules, RequireGraph& graph, const C
     auto isAffected = [&](const std::string& file) -> bool { return affected[modules.inProject(file).index]; };
     auto mayBreak = [&](const PlannedFile& file)
     {
-        return isAffected(file.path) || std::ranges::any_of(file.companions, isAffected) ||
+        return isAffected(file.path) || std::ranges::any_of(file.companions.all(), isAffected) ||
                changes.touchesStoredOf(modules.project.absolute(file.sourceOrPath())) ||
                changes.touchesStoredOf(modules.project.absolute(file.path));
     };

@@ -8,14 +8,6 @@ namespace mohs
 namespace
 {
 
-void attach(PlannedFile& file, const char* setting, const Strings& paths)
-{
-    if (paths.empty())
-        return;
-    file.companions.insert(file.companions.end(), paths.begin(), paths.end());
-    file.runnerSettings.emplace_back(setting, Json::Array(paths.begin(), paths.end()));
-}
-
 Strings jestSnapshotsOf(Project& project, const std::string& spec)
 {
     std::string asFile = folderSpecAsFile(spec).value_or(spec);
@@ -75,27 +67,23 @@ Result<> attachCompanions(Project& project, const Inventory& inventory, Plan& pl
         for (PlannedFile& file : suite.files)
         {
             const Folders::Facts& folder = folders.at(path::parent(file.path));
-            Strings above = folder.initSpecs;
-            std::erase(above, file.path);
-            attach(file, "initSpecs", above);
+            file.companions.initSpecs = folder.initSpecs;
+            std::erase(file.companions.initSpecs, file.path);
             if (folder.hasSnapshots || folderSpecAsFile(file.path))
-                attach(file, "jestSnapshots", jestSnapshotsOf(project, file.path));
+                file.companions.jestSnapshots = jestSnapshotsOf(project, file.path);
 
             if (const JestConfig* jest = inventory.jestConfigs.governing(file.path))
             {
-                attach(file, "setupFiles", jest->setupFiles);
-                file.runnerSettings.emplace_back("jest", jest->runnerSettings);
+                file.companions.setupFiles = jest->setupFiles;
+                file.jest = jest->runnerSettings;
             }
 
             bool isCompiled = inventory.typeScript && inventory.typeScript->isOutput(file.path);
             runsTypeScript |= isCompiled;
             if (isCompiled)
-            {
                 file.source = inventory.sourceOf(file.path);
-                file.runnerSettings.emplace_back("source", file.source);
-            }
             if (isCompiled && !inventory.typeScript->runtime.empty())
-                attach(file, "typeScriptRuntime", {inventory.typeScript->runtime});
+                file.companions.typeScriptRuntime = {inventory.typeScript->runtime};
         }
     }
     return runsTypeScript ? inventory.typeScript->checkFresh() : Result<>();

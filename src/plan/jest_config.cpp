@@ -112,7 +112,7 @@ Result<JestConfig> JestConfig::make(Project& project, const std::string& file, c
     for (const Json& root : settings["roots"].array() ? settings["roots"].items() : Json::Array{settings["rootDir"]})
         if (root["instance"].array())
             config.roots.push_back(join(root["instance"].texts(), "/"));
-    const Instance* own = project.place ? project.place->instanceOf(project.absolute(file)) : nullptr;
+    const PlaceNode* own = project.place ? project.place->instanceOf(project.absolute(file)) : nullptr;
     if (config.roots.empty() && own && own->parent && own->isWithin(project.place->game()))
         config.roots.push_back(join(own->parent->names(), "/"));
 
@@ -142,7 +142,7 @@ Result<JestConfig> JestConfig::make(Project& project, const std::string& file, c
 
 std::string JestConfig::placePath(const std::string& spec) const
 {
-    const Instance* instance = project->place ? project->place->instanceOf(project->absolute(spec)) : nullptr;
+    const PlaceNode* instance = project->place ? project->place->instanceOf(project->absolute(spec)) : nullptr;
     if (instance && instance->isModule())
         return join(instance->names(), "/");
     std::string asFile = folderSpecAsFile(spec).value_or(spec);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "modules/runner_options.h"
 #include "plan/inventory.h"
 
 #include <set>
@@ -37,15 +38,15 @@ struct PlannedFile
     std::vector<std::vector<int>> lines;
     /// What it is compiled from, or empty.
     std::string source;
-    /// Other files that the runner loads for it, and what the runner needs to know of them.
-    Strings companions;
-    Json::Object runnerSettings;
+    Companions companions;
+    std::optional<Json::Object> jest;
     /// Its place among all files before they were split into shards.
     size_t order = 0;
     /// From 1 under `--repeat`, and otherwise 0.
     unsigned repetition = 0;
     /// Another shard runs the file, and this one only a share of its seeds.
     bool isSearchesOnly = false;
+    SeedShard seedShard;
 
     /// The file beside which its snapshots and replays are kept.
     [[nodiscard]] const std::string& sourceOrPath() const { return source.empty() ? path : source; }

@@ -88,11 +88,7 @@ uint64_t keepShard(
             if (shard.count == 1 || suite.backend != BackendKind::Native || !maySearch(file.path))
                 continue;
             file.isSearchesOnly = pieces[file.order].shard + 1 != shard.index;
-            file.runnerSettings.emplace_back("searchesOnly", file.isSearchesOnly);
-            file.runnerSettings.emplace_back(
-                "seedShard",
-                Json::Object{{"index", static_cast<double>(shard.index)}, {"count", static_cast<double>(shard.count)}}
-            );
+            file.seedShard = {shard.index, shard.count};
         }
     }
     plan.keepIf([&](const PlannedSuite& /*suite*/, const PlannedFile& file)

@@ -36,10 +36,18 @@ enum class Isolation : uint8_t
     Run,
 };
 
+/// Where a simulated spec runs.
+enum class Side : uint8_t
+{
+    Server,
+    Client,
+};
+
 enum class Globals : uint8_t
 {
     Plain,
     Roblox,
+    Simulated,
 };
 
 enum class Layout : uint8_t

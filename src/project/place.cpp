@@ -10,9 +10,9 @@ namespace mohs
 namespace
 {
 
-void indexFiles(const RojoBuilder& builder, StringMap<const Instance*>& byFile)
+void indexFiles(const RojoBuilder& builder, StringMap<const PlaceNode*>& byFile)
 {
-    for (const Instance& instance : builder.instances)
+    for (const PlaceNode& instance : builder.instances)
         if (!instance.file.empty())
             byFile.try_emplace(instance.file, &instance);
 }
@@ -63,7 +63,7 @@ Result<std::unique_ptr<Place>> Place::make(
         return best;
 
     best = std::make_unique<Place>(files, root);
-    MOHS_TRY(Instance * folders, best->builder.buildFolder(root));
+    MOHS_TRY(PlaceNode * folders, best->builder.buildFolder(root));
     MOHS_CHECK(best->mountModel(*folders));
     indexFiles(best->builder, best->byFile);
     return best;
@@ -71,8 +71,8 @@ Result<std::unique_ptr<Place>> Place::make(
 
 Result<> Place::buildProject(const std::string& file)
 {
-    MOHS_TRY(Instance * built, builder.buildProject(file));
-    Instance& instance = built ? *built : builder.make("Project", "Folder");
+    MOHS_TRY(PlaceNode * built, builder.buildProject(file));
+    PlaceNode& instance = built ? *built : builder.make("Project", "Folder");
     top = &instance;
     dataModel = &instance;
     if (instance.className != "DataModel")
@@ -82,16 +82,16 @@ Result<> Place::buildProject(const std::string& file)
 }
 
 /// A library is put where Wally would install it: in ReplicatedStorage.Packages, beside what it depends on.
-Result<> Place::mountModel(Instance& model)
+Result<> Place::mountModel(PlaceNode& model)
 {
-    Instance& game = builder.make("Game", "DataModel");
-    Instance& storage = builder.make("ReplicatedStorage", "ReplicatedStorage");
+    PlaceNode& game = builder.make("Game", "DataModel");
+    PlaceNode& storage = builder.make("ReplicatedStorage", "ReplicatedStorage");
     RojoBuilder::adopt(game, storage);
     dataModel = &game;
 
     for (std::string name : {"Packages", "DevPackages", "ServerPackages"})
     {
-        Instance* packages = name == "Packages" ? &builder.make(name, "Folder") : nullptr;
+        PlaceNode* packages = name == "Packages" ? &builder.make(name, "Folder") : nullptr;
         if (files.kindOf(path::child(root, name)) == FileKind::Folder)
         {
             MOHS_TRY(packages, builder.buildFolder(path::child(root, name)));
@@ -126,7 +126,7 @@ void Place::buildFolders()
     indexFiles(folderBuilder, byUnmappedFile);
 }
 
-const Instance* Place::instanceOf(std::string_view file)
+const PlaceNode* Place::instanceOf(std::string_view file)
 {
     if (auto mapped = byFile.find(file); mapped != byFile.end())
         return mapped->second;
@@ -134,6 +134,15 @@ const Instance* Place::instanceOf(std::string_view file)
         std::call_once(foldersBuilt, &Place::buildFolders, this);
     auto unmapped = byUnmappedFile.find(file);
     return unmapped == byUnmappedFile.end() ? nullptr : unmapped->second;
+}
+
+const PlaceNode& Place::standIn(const PlaceNode& parent, std::string_view name, std::string_view className)
+{
+    std::scoped_lock lock(standInsMutex);
+    auto [entry, isNew] = standIns.try_emplace({&parent, std::string(name)});
+    if (isNew)
+        entry->second = {std::string(name), std::string(className), &parent};
+    return entry->second;
 }
 
 } // namespace mohs

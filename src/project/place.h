@@ -2,12 +2,13 @@
 
 #include "project/rojo.h"
 
+#include <map>
 #include <mutex>
 
 namespace mohs
 {
 
-/// The tree that `script` and `game` navigate. It does not change once made, so any thread may read it.
+/// The tree that `script` and `game` navigate. It does not change once made, so any thread may use it.
 class Place
 {
 public:
@@ -19,7 +20,7 @@ public:
 
     Place(FileTree& files, const std::string& root);
 
-    [[nodiscard]] const Instance& game() const { return *dataModel; }
+    [[nodiscard]] const PlaceNode& game() const { return *dataModel; }
     /// Whether it comes from a Rojo project, and not from the folders.
     [[nodiscard]] bool hasProject() const { return top != nullptr; }
     /// Whether its rules may make an instance of a file with any name.
@@ -28,25 +29,30 @@ public:
     [[nodiscard]] Strings mappedFiles() const;
 
     /// The instance that a file becomes. A file that the project leaves out has one in a tree of the folders.
-    const Instance* instanceOf(std::string_view file);
+    const PlaceNode* instanceOf(std::string_view file);
+    /// For what scripts take for granted and the project lacks, such as a service. `parent` does not list it.
+    const PlaceNode& standIn(const PlaceNode& parent, std::string_view name, std::string_view className);
 
 private:
     Result<> buildProject(const std::string& file);
-    Result<> mountModel(Instance& model);
+    Result<> mountModel(PlaceNode& model);
     void buildFolders();
     [[nodiscard]] size_t countMapped(const Strings& files) const;
 
     FileTree& files;
     std::string root;
     RojoBuilder builder;
-    const Instance* dataModel = nullptr;
+    const PlaceNode* dataModel = nullptr;
     /// The project's own top, which for a model is not the DataModel. Null without a project.
-    const Instance* top = nullptr;
-    StringMap<const Instance*> byFile;
+    const PlaceNode* top = nullptr;
+    StringMap<const PlaceNode*> byFile;
 
     std::once_flag foldersBuilt;
     RojoBuilder folderBuilder;
-    StringMap<const Instance*> byUnmappedFile;
+    StringMap<const PlaceNode*> byUnmappedFile;
+
+    std::mutex standInsMutex;
+    std::map<std::pair<const PlaceNode*, std::string>, PlaceNode> standIns;
 };
 
 bool isRojoProject(std::string_view name);

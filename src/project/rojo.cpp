@@ -61,21 +61,21 @@ std::string_view useOf(std::string_view name, std::string_view& ending)
     return known == kEndings.end() ? "ignore" : known->second;
 }
 
-std::pair<std::string_view, Content> classFor(std::string_view use, bool hasLegacyScripts)
+std::pair<std::string_view, NodeContent> classFor(std::string_view use, bool hasLegacyScripts)
 {
     if (use == "legacyClientScript" || (use == "clientScript" && hasLegacyScripts))
-        return {"LocalScript", Content::Luau};
+        return {"LocalScript", NodeContent::Luau};
     if (use.ends_with("Script"))
-        return {use == "moduleScript" ? "ModuleScript" : "Script", Content::Luau};
+        return {use == "moduleScript" ? "ModuleScript" : "Script", NodeContent::Luau};
     if (use == "json")
-        return {"ModuleScript", Content::Json};
+        return {"ModuleScript", NodeContent::Json};
     if (use == "toml" || use == "yaml")
-        return {"ModuleScript", use == "toml" ? Content::Toml : Content::Yaml};
+        return {"ModuleScript", use == "toml" ? NodeContent::Toml : NodeContent::Yaml};
     if (use == "text")
-        return {"StringValue", Content::Text};
+        return {"StringValue", NodeContent::Text};
     if (use == "csv" || use.starts_with("rbxm"))
-        return {use == "csv" ? "LocalizationTable" : "Instance", Content::Opaque};
-    return {"", Content::None};
+        return {use == "csv" ? "LocalizationTable" : "Instance", NodeContent::Opaque};
+    return {"", NodeContent::None};
 }
 
 /// Rojo infers the class of a service, and of the few objects that come with one.
@@ -101,9 +101,9 @@ const Json& eitherCase(const Json& object, std::string name)
     return lower.isNull() ? object[name] : lower;
 }
 
-void sortChildren(Instance& instance)
+void sortChildren(PlaceNode& instance)
 {
-    std::ranges::stable_sort(instance.children, {}, &Instance::name);
+    std::ranges::stable_sort(instance.children, {}, &PlaceNode::name);
 }
 
 } // namespace
@@ -129,15 +129,15 @@ RojoBuilder::RojoBuilder(FileTree& files, std::string root)
 {
 }
 
-Instance& RojoBuilder::make(std::string name, std::string className)
+PlaceNode& RojoBuilder::make(std::string name, std::string className)
 {
-    return instances.emplace_back(Instance{std::move(name), std::move(className)});
+    return instances.emplace_back(PlaceNode{std::move(name), std::move(className)});
 }
 
-void RojoBuilder::adopt(Instance& parent, Instance& child)
+void RojoBuilder::adopt(PlaceNode& parent, PlaceNode& child)
 {
     child.parent = &parent;
-    parent.children.insert(std::ranges::upper_bound(parent.children, child.name, {}, &Instance::name), &child);
+    parent.children.insert(std::ranges::upper_bound(parent.children, child.name, {}, &PlaceNode::name), &child);
 }
 
 Result<Json> RojoBuilder::readJson(const std::string& file) const
@@ -148,12 +148,12 @@ Result<Json> RojoBuilder::readJson(const std::string& file) const
     return json;
 }
 
-Result<Instance*> RojoBuilder::buildProject(const std::string& file)
+Result<PlaceNode*> RojoBuilder::buildProject(const std::string& file)
 {
     return project(file, {});
 }
 
-Result<Instance*> RojoBuilder::buildFolder(const std::string& path)
+Result<PlaceNode*> RojoBuilder::buildFolder(const std::string& path)
 {
     return folder(path, {.isBareFolder = true});
 }
@@ -190,7 +190,7 @@ Result<> RojoBuilder::readRules(const Json& project, const std::string& file, Co
     return {};
 }
 
-Result<Instance*> RojoBuilder::project(const std::string& file, Context context)
+Result<PlaceNode*> RojoBuilder::project(const std::string& file, Context context)
 {
     if (++context.depth > kMaxDepth)
         return fail("{} leads back to itself", path::relative(file, root));
@@ -207,13 +207,13 @@ Result<Instance*> RojoBuilder::project(const std::string& file, Context context)
     return node(json["tree"], json["name"].optionalText().value_or(name), "", context);
 }
 
-Result<Instance*> RojoBuilder::node(
+Result<PlaceNode*> RojoBuilder::node(
     const Json& description, const std::string& name, std::string_view parentClass, const Context& context
 )
 {
     const Json& given = description["$path"];
     bool isOptional = given.object() != nullptr;
-    Instance* instance = nullptr;
+    PlaceNode* instance = nullptr;
     std::string path = given.isNull() ? ""
                                       : path::resolve(
                                             context.projectFolder,
@@ -235,7 +235,7 @@ Result<Instance*> RojoBuilder::node(
     instance->name = name;
     if (!className.empty() && instance->className == "Folder")
         instance->className = className;
-    for (auto [key, field] : {std::pair("$attributes", &Instance::attributes), {"$properties", &Instance::properties}})
+    for (auto [key, field] : {std::pair("$attributes", &PlaceNode::attributes), {"$properties", &PlaceNode::properties}})
         if (!description[key].isNull())
             instance->*field = description[key];
 
@@ -243,14 +243,14 @@ Result<Instance*> RojoBuilder::node(
     {
         if (childName.starts_with('$'))
             continue;
-        MOHS_TRY(Instance * child, node(childDescription, childName, instance->className, context));
+        MOHS_TRY(PlaceNode * child, node(childDescription, childName, instance->className, context));
         if (child)
             adopt(*instance, *child);
     }
     return instance;
 }
 
-Result<Instance*> RojoBuilder::entry(const std::string& path, FileKind kind, const Context& context)
+Result<PlaceNode*> RojoBuilder::entry(const std::string& path, FileKind kind, const Context& context)
 {
     if (kind != FileKind::Folder)
         return kind == FileKind::File ? file(path, context) : nullptr;
@@ -260,7 +260,7 @@ Result<Instance*> RojoBuilder::entry(const std::string& path, FileKind kind, con
     return folder(path, context);
 }
 
-Result<Instance*> RojoBuilder::folder(const std::string& path, Context context)
+Result<PlaceNode*> RojoBuilder::folder(const std::string& path, Context context)
 {
     const FileTree::Listing& listing = files.list(path);
     if (!listing || ++context.depth > kMaxDepth)
@@ -271,7 +271,7 @@ Result<Instance*> RojoBuilder::folder(const std::string& path, Context context)
         );
 
     std::string name(path::name(path));
-    Instance* instance = nullptr;
+    PlaceNode* instance = nullptr;
     for (std::string_view init : kInitFiles)
     {
         if (std::string_view ending; !instance && files.find(path, init))
@@ -290,7 +290,7 @@ Result<Instance*> RojoBuilder::folder(const std::string& path, Context context)
                          (isLeftOutOfBareFolder(files, path, item.name) || contains(item.name, ".project.json"));
         if (isInit || isLeftOut || context.isIgnored(itemPath))
             continue;
-        MOHS_TRY(Instance * child, entry(itemPath, item.kind, context));
+        MOHS_TRY(PlaceNode * child, entry(itemPath, item.kind, context));
         if (child)
         {
             child->parent = instance;
@@ -301,7 +301,7 @@ Result<Instance*> RojoBuilder::folder(const std::string& path, Context context)
     return instance;
 }
 
-Result<Instance*> RojoBuilder::file(const std::string& path, const Context& context)
+Result<PlaceNode*> RojoBuilder::file(const std::string& path, const Context& context)
 {
     std::string_view name = path::name(path);
     std::string_view ending;
@@ -319,13 +319,13 @@ Result<Instance*> RojoBuilder::file(const std::string& path, const Context& cont
     }
 
     std::string stem(name.substr(0, name.size() - ending.size()));
-    MOHS_TRY(Instance * instance, fileAs(path, stem, use, context));
+    MOHS_TRY(PlaceNode * instance, fileAs(path, stem, use, context));
     if (instance && use != "project")
         MOHS_CHECK(applyMeta(*instance, path::parent(path), stem, false));
     return instance;
 }
 
-Result<Instance*> RojoBuilder::fileAs(
+Result<PlaceNode*> RojoBuilder::fileAs(
     const std::string& path, std::string name, std::string_view use, const Context& context
 )
 {
@@ -337,15 +337,15 @@ Result<Instance*> RojoBuilder::fileAs(
     auto [className, content] = classFor(use, context.hasLegacyScripts);
     if (className.empty())
         return nullptr;
-    Instance& instance = make(std::move(name), std::string(className));
+    PlaceNode& instance = make(std::move(name), std::string(className));
     instance.content = content;
     instance.file = path;
     return &instance;
 }
 
-Instance& RojoBuilder::model(const Json& description, std::string name)
+PlaceNode& RojoBuilder::model(const Json& description, std::string name)
 {
-    Instance& instance = make(std::move(name), eitherCase(description, "className").text());
+    PlaceNode& instance = make(std::move(name), eitherCase(description, "className").text());
     instance.attributes = eitherCase(description, "attributes");
     instance.properties = eitherCase(description, "properties");
     for (const Json& child : eitherCase(description, "children").items())
@@ -356,7 +356,7 @@ Instance& RojoBuilder::model(const Json& description, std::string name)
     return instance;
 }
 
-Result<> RojoBuilder::applyMeta(Instance& instance, std::string_view folder, const std::string& stem, bool maySetClass)
+Result<> RojoBuilder::applyMeta(PlaceNode& instance, std::string_view folder, const std::string& stem, bool maySetClass)
 {
     for (const char* ending : {".meta.json", ".meta.jsonc"})
     {

@@ -2,7 +2,7 @@
 
 #include "project/file_tree.h"
 #include "project/glob.h"
-#include "project/instance.h"
+#include "project/place_node.h"
 
 #include <deque>
 
@@ -17,14 +17,14 @@ public:
     /// Messages give paths relative to `root`.
     RojoBuilder(FileTree& files, std::string root);
 
-    Result<Instance*> buildProject(const std::string& file);
+    Result<PlaceNode*> buildProject(const std::string& file);
     /// The folder's entries, whatever project file it holds. Hidden ones, and npm's own packages, are left out.
-    Result<Instance*> buildFolder(const std::string& folder);
+    Result<PlaceNode*> buildFolder(const std::string& folder);
 
-    Instance& make(std::string name, std::string className);
-    static void adopt(Instance& parent, Instance& child);
+    PlaceNode& make(std::string name, std::string className);
+    static void adopt(PlaceNode& parent, PlaceNode& child);
 
-    std::deque<Instance> instances;
+    std::deque<PlaceNode> instances;
     bool hasSyncRules = false;
 
 private:
@@ -57,17 +57,17 @@ private:
     };
 
     Result<Json> readJson(const std::string& file) const;
-    Result<Instance*> project(const std::string& file, Context context);
+    Result<PlaceNode*> project(const std::string& file, Context context);
     Result<> readRules(const Json& project, const std::string& file, Context& context);
-    Result<Instance*> node(
+    Result<PlaceNode*> node(
         const Json& description, const std::string& name, std::string_view parentClass, const Context& context
     );
-    Result<Instance*> entry(const std::string& path, FileKind kind, const Context& context);
-    Result<Instance*> folder(const std::string& path, Context context);
-    Result<Instance*> file(const std::string& path, const Context& context);
-    Result<Instance*> fileAs(const std::string& path, std::string name, std::string_view use, const Context& context);
-    Instance& model(const Json& description, std::string name);
-    Result<> applyMeta(Instance& instance, std::string_view folder, const std::string& stem, bool maySetClass);
+    Result<PlaceNode*> entry(const std::string& path, FileKind kind, const Context& context);
+    Result<PlaceNode*> folder(const std::string& path, Context context);
+    Result<PlaceNode*> file(const std::string& path, const Context& context);
+    Result<PlaceNode*> fileAs(const std::string& path, std::string name, std::string_view use, const Context& context);
+    PlaceNode& model(const Json& description, std::string name);
+    Result<> applyMeta(PlaceNode& instance, std::string_view folder, const std::string& stem, bool maySetClass);
 
     FileTree& files;
     std::string root;

@@ -42,6 +42,16 @@ void Recorder::start(std::string_view name, int line, bool isStage)
     open = true;
 }
 
+void Recorder::locate(Failure& failure) const
+{
+    if (mapLines)
+    {
+        mapLines(failure.message);
+        mapLines(failure.trace);
+    }
+    attributeToUser(failure);
+}
+
 void Recorder::attach(TestResult& test, Failure failure) const
 {
     if (test.failures.size() == kMaxFailures ||
@@ -55,7 +65,7 @@ void Recorder::attach(TestResult& test, Failure failure) const
     { return earlier.kind == Failure::Kind::Assertion && earlier.message == failure.message; };
     if (failure.kind == Failure::Kind::Error && std::ranges::any_of(test.failures, isSameAssertion))
         return;
-    attributeToUser(failure);
+    locate(failure);
     test.failures.push_back(std::move(failure));
 }
 
@@ -128,7 +138,7 @@ void Recorder::failOnThread(size_t caseIndex, Failure failure)
     if (rules.allowStrayErrors && failure.kind != Failure::Kind::Assertion)
     {
         cutToLimit(failure.message);
-        attributeToUser(failure);
+        locate(failure);
         if (file.warnings.size() < kMaxFailures)
             warn(format("error on a spawned thread: {}", failure.message));
     }
@@ -162,7 +172,7 @@ void Recorder::needEngine(size_t caseIndex, Failure touch)
 
 void Recorder::noteDetection(Failure touch, std::string_view api)
 {
-    attributeToUser(touch);
+    locate(touch);
     if (file.notes.size() < kMaxFailures)
         file.notes.push_back(format(
             "{}:{} looks for {} as it loads, and goes on without it.", touch.location.file, touch.location.line, api

@@ -2,6 +2,8 @@
 
 #include "results/file_result.h"
 
+#include <functional>
+
 namespace mohs
 {
 
@@ -53,6 +55,8 @@ public:
     void noteDetection(Failure touch, std::string_view api);
     void print(std::string_view text);
     void focus(int line) { file.focusLines.push_back(line); }
+    /// Threads that were ended while they waited.
+    void countCancelled(size_t threads) { file.cancelledThreads += threads; }
     void refuse(std::string message) { file.errors.push_back(std::move(message)); }
     void warn(std::string message) { file.warnings.push_back(std::move(message)); }
 
@@ -63,7 +67,11 @@ public:
     /// Ends the file. A case that is still open has no verdict and is left out.
     FileResult take();
 
+    /// If set, rewrites the places that a message or a trace names.
+    std::function<void(std::string&)> mapLines;
+
 private:
+    void locate(Failure& failure) const;
     void attach(TestResult& test, Failure failure) const;
 
     FileResult file;

@@ -25,6 +25,15 @@ Call::Answer answerNothing()
     return [](Call& /*call*/, lua_State* /*L*/) { return 0; };
 }
 
+Call::Serve serveWith(Call::Answer answer)
+{
+    return [answer = std::move(answer)](Call& call, lua_State* /*L*/) -> Result<Call::Answer>
+    {
+        call.note("");
+        return answer;
+    };
+}
+
 Call::Call(lua_State* L, Server& server, Target givenTarget)
     : server(server)
     , universe(server.universe)
@@ -37,7 +46,7 @@ Call::Call(lua_State* L, Server& server, Target givenTarget)
         what.append("/").append(target.key);
     if (!server.isDead)
         fault = server.faults.take(L, target);
-    universe.touch();
+    universe.use();
 }
 
 std::shared_ptr<Call> Call::begin(lua_State* L, Server& server, Target target)
@@ -45,8 +54,8 @@ std::shared_ptr<Call> Call::begin(lua_State* L, Server& server, Target target)
     if (!lua_isyieldable(L))
         lua_yield(L, 0);
     auto call = std::make_shared<Call>(L, server, std::move(target));
-    call->caller = Scheduler::holdRunning(L);
-    if (server.universe.course->history.keepsMoments)
+    call->caller = Wakeup::holdRunning(L, server.owner);
+    if (server.universe.log->history.keepsMoments)
         call->location = userLineOf(L, true);
     return call;
 }
@@ -67,14 +76,14 @@ int Call::run(lua_State* L, Serve serve)
 
 int Call::answerAtOnce(lua_State* L, Answer answer)
 {
-    occasion = universe.choices.next(format("{} {}", server.name, what));
-    reply(std::move(answer), universe.clock.frameAfter(0) - universe.clock.now());
+    point = universe.choices.next(format("{} {}", server.name, what));
+    reply(std::move(answer), universe.schedule.frameAfter(0) - universe.schedule.now());
     return lua_yield(L, 0);
 }
 
 void Call::launch(Serve serve)
 {
-    occasion = universe.choices.next(format("{} {}", server.name, what));
+    point = universe.choices.next(format("{} {}", server.name, what));
     drawEnds();
     if (fault.kind == Kind::None)
         fault = drawFault();
@@ -93,18 +102,18 @@ void Call::drawEnds()
 {
     for (Mishap mishap : {Mishap::Crash, Mishap::Shutdown})
     {
-        auto end = [&host = server, mishap](lua_State* L)
+        auto end = [&stricken = server, mishap](lua_State* L)
         {
-            if (host.universe.chaos.isCalm() || (mishap == Mishap::Shutdown && host.isClosing))
+            if (stricken.universe.chaos.isCalm() || (mishap == Mishap::Shutdown && stricken.isClosing))
                 return;
             if (mishap == Mishap::Crash)
-                return host.crash(nullptr);
-            if (Moment* moment = host.universe.note(host, "shutdown"))
+                return stricken.crash(nullptr);
+            if (Moment* moment = stricken.universe.note(stricken, "shutdown"))
                 moment->fault = "shutdown";
-            host.shutDown(L, "RobloxMaintenance");
+            stricken.shutDown(L, "RobloxMaintenance");
         };
-        if (int64_t milliseconds = universe.chaos.strike(occasion, mishap, kLatestEndMs, drawEndMs))
-            universe.clock.after((milliseconds - 1) * kMillisecond, &server, end);
+        if (int64_t milliseconds = universe.chaos.strike(point, mishap, kLatestEndMs, drawEndMs))
+            universe.schedule.after((milliseconds - 1) * kMillisecond, &server, end);
     }
 }
 
@@ -113,9 +122,9 @@ Fault Call::drawFault()
     Chaos& chaos = universe.chaos;
     bool isStore = isDataStore(target.service) || isMemoryStore(target.service);
     auto drawStall = [](RandomStream& random) { return 1 + random.below(kLongestStallMs); };
-    if (target.service == Service::Messaging && chaos.strikes(occasion, Mishap::MessagingError))
+    if (target.service == Service::Messaging && chaos.strikes(point, Mishap::MessagingError))
         return {Kind::Error, "InternalServerError"};
-    if (isStore && chaos.strikes(occasion, Mishap::Throttle))
+    if (isStore && chaos.strikes(point, Mishap::Throttle))
         return {Kind::Throttle};
 
     // An update can fail at its read or at its write.
@@ -123,14 +132,14 @@ Fault Call::drawFault()
     auto drawStep = [&](RandomStream& random) { return 1 + random.below(static_cast<uint64_t>(steps)); };
     std::string code = isDataStore(target.service) ? "502" : "InternalError";
     if (int64_t step =
-            target.service == Service::Messaging ? 0 : chaos.strike(occasion, Mishap::Error, steps, drawStep))
+            target.service == Service::Messaging ? 0 : chaos.strike(point, Mishap::Error, steps, drawStep))
         return {step == 1 ? Kind::Error : Kind::LateError, code};
 
     const std::array<std::string, 3> codes = {"501", "502", target.service == Service::DataStore ? "504" : "505"};
     auto drawCode = [&](RandomStream& random) { return 1 + random.below(codes.size()); };
-    if (int64_t number = isStore && target.method.writes ? chaos.strike(occasion, Mishap::Landed, 3, drawCode) : 0)
+    if (int64_t number = isStore && target.method.writes ? chaos.strike(point, Mishap::Landed, 3, drawCode) : 0)
         return {Kind::Landed, isDataStore(target.service) ? codes[static_cast<size_t>(number - 1)] : code};
-    if (int64_t milliseconds = chaos.strike(occasion, Mishap::Latency, kLongestStallMs, drawStall))
+    if (int64_t milliseconds = chaos.strike(point, Mishap::Latency, kLongestStallMs, drawStall))
         return {.kind = Kind::Latency, .latency = milliseconds * kMillisecond};
     return {};
 }
@@ -153,20 +162,20 @@ void Call::refuseAsThrottled()
 
 Ticks Call::nextLeg()
 {
-    return universe.chaos.delay(occasion, ++legs, universe.settings.latency);
+    return universe.chaos.delay(point, ++legs, universe.settings.latency);
 }
 
 void Call::send(Serve serve, Ticks pause)
 {
     auto travel = [self = shared_from_this(), serve = std::move(serve)](lua_State* L) { self->arrive(L, serve); };
     if (!server.isDead)
-        universe.clock.after(pause + nextLeg(), nullptr, std::move(travel));
+        universe.schedule.after(pause + nextLeg(), nullptr, std::move(travel));
 }
 
 void Call::arrive(lua_State* L, const Serve& serve)
 {
     // A request that was under way when its server stopped may still land.
-    if (server.isDead && universe.chaos.vary(occasion, "lost with its server", 2))
+    if (server.isDead && universe.chaos.vary(point, "lost with its server", 2))
         return note("lost with its server");
 
     ++arrivals;
@@ -185,11 +194,14 @@ void Call::writeFirst(lua_State* L)
 {
     auto rewrite = [&](lua_State* running)
     {
-        lua_getref(running, fault.rewriteRef);
+        fault.rewrite.push(running);
         lua_insert(running, -2);
         lua_State* thread = universe.director.runAtOnce(running, 1);
         if (lua_status(thread) != LUA_OK)
-            return Machine::of(running).scheduler.onError(thread, running), false;
+        {
+            Runtime::of(running).scheduler.onError(thread, running);
+            return false;
+        }
         lua_settop(thread, 1);
         lua_xmove(thread, running, 1);
         return true;
@@ -212,19 +224,19 @@ void Call::reply(Result<Answer> answer, Ticks delay)
             return;
         self->finish(L, isMisreported && results ? tl::unexpected(Error{errorFor(self->fault.code)}) : results);
     };
-    universe.clock.after(delay, &server, std::move(travel));
+    universe.schedule.after(delay, &server, std::move(travel));
 }
 
 void Call::finish(lua_State* L, const Result<int>& results)
 {
-    lua_unref(L, keptRef);
+    kept.release(L);
     if (onEnd)
         onEnd();
     if (!caller.thread || server.isDead)
         return;
     if (!results)
         pushText(L, results.error().message);
-    Host::answer(L, caller, results ? std::optional(*results) : std::nullopt);
+    SimulatedRealm::answer(L, caller, results ? std::optional(*results) : std::nullopt);
 }
 
 Moment* Call::addMoment(std::string_view value, bool showsFault)

@@ -37,8 +37,8 @@ public:
     void send(Serve serve, Ticks pause = 0);
 
     /// The value at `index` is kept until the call ends, for `pushKept`.
-    void keep(lua_State* L, int index) { keptRef = lua_ref(L, index); }
-    void pushKept(lua_State* L) const { lua_getref(L, keptRef); }
+    void keep(lua_State* L, int index) { kept = Ref(L, index, &universe); }
+    void pushKept(lua_State* L) const { kept.push(L); }
 
     // These add to the history. Values are JSON, and empty for none.
     void noteRead(std::string_view value, std::string_view prefix = "reads");
@@ -54,7 +54,7 @@ public:
     Universe& universe;
     const Target target;
     Fault fault;
-    Occasion occasion;
+    ChoicePoint point;
 
 private:
     void launch(Serve serve);
@@ -70,10 +70,10 @@ private:
 
     std::string what;
     std::string location;
-    Scheduler::Wakeup caller;
+    Wakeup caller;
     std::function<void()> onEnd;
     Serve first;
-    int keptRef = LUA_NOREF;
+    Ref kept;
     int legs = 0;
     int arrivals = 0;
     bool hasWritten = false;
@@ -81,7 +81,19 @@ private:
     bool hasShownFault = false;
 };
 
+/// A method whose errors come from a service, and so reach the script with no position before them.
+template<Result<int> (*Function)(lua_State*)>
+int serviceMethod(lua_State* L)
+{
+    Result<int> count = Function(L);
+    if (!count)
+        raiseBare(L, count.error().message);
+    return *count;
+}
+
 /// An answer with no results.
 Call::Answer answerNothing();
+/// For a request that changes nothing at the service.
+Call::Serve serveWith(Call::Answer answer);
 
 } // namespace mohs

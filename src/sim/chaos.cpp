@@ -45,12 +45,12 @@ void Chaos::calm()
     rates = {};
 }
 
-bool Chaos::strikes(const Occasion& occasion, Mishap mishap)
+bool Chaos::strikes(const ChoicePoint& point, Mishap mishap)
 {
-    return strike(occasion, mishap, 1, [](RandomStream& /*random*/) { return 1; }) != 0;
+    return strike(point, mishap, 1, [](RandomStream& /*random*/) { return 1; }) != 0;
 }
 
-Ticks Chaos::delay(const Occasion& occasion, int leg, Ticks plain)
+Ticks Chaos::delay(const ChoicePoint& point, int leg, Ticks plain)
 {
     if (!variesTiming)
         return plain;
@@ -65,14 +65,14 @@ Ticks Chaos::delay(const Occasion& occasion, int leg, Ticks plain)
                (isTail ? usualMs + (share * share * share * kLongestTailMs) : usualMs * (0.2 + (share * share * 2.4)));
     };
     auto most = static_cast<int64_t>(1 + (usualMs * 2.6) + (hasCalmed ? 0 : kLongestTailMs));
-    int64_t milliseconds = choices.decide(occasion, "delay " + std::to_string(leg), most, draw);
+    int64_t milliseconds = choices.decide(point, "delay " + std::to_string(leg), most, draw);
     return milliseconds ? milliseconds * kMillisecond : plain;
 }
 
-int64_t Chaos::vary(const Occasion& occasion, std::string_view what, int64_t bound)
+int64_t Chaos::vary(const ChoicePoint& point, std::string_view what, int64_t bound)
 {
     auto draw = [&](RandomStream& random) { return random.below(static_cast<uint64_t>(bound)); };
-    return variesTiming ? choices.decide(occasion, what, bound - 1, draw) : 0;
+    return variesTiming ? choices.decide(point, what, bound - 1, draw) : 0;
 }
 
 } // namespace mohs

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/choices.h"
-#include "sim/clock.h"
+#include "vm/ticks.h"
 
 #include <array>
 
@@ -41,20 +41,20 @@ public:
 
     /// Zero, or else what `draw` gives, which says how it strikes and is from 1 to `most`.
     template<typename Draw>
-    int64_t strike(const Occasion& occasion, Mishap mishap, int64_t most, const Draw& draw)
+    int64_t strike(const ChoicePoint& point, Mishap mishap, int64_t most, const Draw& draw)
     {
         auto index = static_cast<size_t>(mishap);
         auto perhaps = [&](RandomStream& random)
         { return random.unit() < rates[index] ? static_cast<int64_t>(draw(random)) : 0; };
-        return rates[index] > 0 ? choices.decide(occasion, kMishapNames[index], most, perhaps) : 0;
+        return rates[index] > 0 ? choices.decide(point, kMishapNames[index], most, perhaps) : 0;
     }
 
-    bool strikes(const Occasion& occasion, Mishap mishap);
+    bool strikes(const ChoicePoint& point, Mishap mishap);
 
     /// How long the `leg`th journey of a call or message takes.
-    Ticks delay(const Occasion& occasion, int leg, Ticks plain);
+    Ticks delay(const ChoicePoint& point, int leg, Ticks plain);
     /// Any number below `bound`, for what Roblox leaves open. Zero is the plain one.
-    int64_t vary(const Occasion& occasion, std::string_view what, int64_t bound);
+    int64_t vary(const ChoicePoint& point, std::string_view what, int64_t bound);
 
 private:
     Choices& choices;

@@ -16,18 +16,18 @@ Choices::Choices(uint64_t seed, const std::vector<Choice>& choices)
     , given(std::in_place)
 {
     for (const Choice& choice : choices)
-        given->emplace(choice.occasion, choice);
+        given->emplace(choice.point, choice);
 }
 
-Occasion Choices::next(std::string subject)
+ChoicePoint Choices::next(std::string subject)
 {
     uint32_t turn = ++turns[subject];
     return {std::move(subject), turn};
 }
 
-int64_t Choices::lookUp(const Occasion& occasion, std::string_view what) const
+int64_t Choices::lookUp(const ChoicePoint& point, std::string_view what) const
 {
-    for (auto [entry, end] = given->equal_range(occasion); entry != end; ++entry)
+    for (auto [entry, end] = given->equal_range(point); entry != end; ++entry)
         if (entry->second.what == what)
             return entry->second.value;
     return 0;

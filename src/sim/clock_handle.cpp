@@ -11,11 +11,11 @@ namespace
 
 using Ending = Universe::Ending;
 
-const Class& clockClass();
+const Record::Type& clockType();
 
 Universe& self(lua_State* L)
 {
-    return Record::selfOf<Universe>(L, clockClass());
+    return Record::selfOf<Universe>(L, clockType());
 }
 
 Ticks checkDuration(lua_State* L, int index)
@@ -29,7 +29,7 @@ Ticks checkDuration(lua_State* L, int index)
 int sleepFor(lua_State* L, Universe& universe, Ticks delay, bool reportsElapsed)
 {
     if (lua_isyieldable(L))
-        universe.director.wakeExactlyAfter(Scheduler::holdRunning(L), delay, reportsElapsed);
+        universe.director.wakeExactlyAfter(Wakeup::holdRunning(L, &universe), delay, reportsElapsed);
     return lua_yield(L, 0);
 }
 
@@ -41,21 +41,20 @@ int wait(lua_State* L)
             L,
             "clock:wait is for threads on the clock, as in clock:run or server:spawn; from a test, call clock:advance"
         );
-    Clock& clock = universe.clock;
+    const Schedule& clock = universe.schedule;
     return sleepFor(L, universe, lua_isnoneornil(L, 2) ? clock.frameAfter(0) - clock.now() : checkDuration(L, 2), true);
 }
 
 int advance(lua_State* L)
 {
     Universe& universe = self(L);
-    Ticks limit = universe.clock.now() + checkDuration(L, 2);
-    if (limit >= kNever)
+    Ticks duration = checkDuration(L, 2);
+    if (universe.schedule.now() + duration >= kNever)
         raise(L, "the clock cannot advance that far");
     if (universe.isInside(L))
-        return sleepFor(L, universe, limit - universe.clock.now(), false);
-    if (universe.drive(L, {.limit = limit}) == Ending::Failed)
+        return sleepFor(L, universe, duration, false);
+    if (universe.drive(L, {.duration = duration}) == Ending::Failed)
         universe.raiseEnding(L, Ending::Failed, nullptr);
-    universe.clock.skipTo(limit);
     return 0;
 }
 
@@ -75,7 +74,7 @@ int schedule(lua_State* L, int index, Ticks delay)
     lua_State* thread = toThread(L, index);
     if (isNew && !universe.owns(Realm::ofThread(thread)))
         universe.director.adopt(thread);
-    universe.director.wakeExactlyAfter(Scheduler::hold(L, index), delay, false);
+    universe.director.wakeExactlyAfter(Wakeup::hold(L, index, &universe), delay, false);
     lua_settop(L, index);
     return 1;
 }
@@ -86,16 +85,16 @@ int setFrameStep(lua_State* L)
     double seconds = luaL_checknumber(L, 2);
     if (!(seconds >= kShortestFrameSeconds && seconds <= kLongestFrameSeconds))
         raise(L, format("a frame must take from {} to {} seconds", kShortestFrameSeconds, kLongestFrameSeconds));
-    universe.clock.setFrameStep(toTicks(seconds));
+    universe.schedule.setFrameStep(toTicks(seconds));
     return 0;
 }
 
-const Class& clockClass()
+const Record::Type& clockType()
 {
-    static const Class kClass{
+    static const Record::Type kType{
         .name = "Clock",
         .methods =
-            {{"now", [](lua_State* L) { return lua_pushnumber(L, toSeconds(self(L).clock.now())), 1; }},
+            {{"now", [](lua_State* L) { return give(L, toSeconds(self(L).schedule.now())); }},
              {"wait", wait},
              {"advance", advance},
              {"run", [](lua_State* L) { return runOnClock(L, self(L)); }},
@@ -103,11 +102,10 @@ const Class& clockClass()
              {"delay", [](lua_State* L) { return schedule(L, 3, checkDuration(L, 2)); }},
              {"resume", [](lua_State* L) { return schedule(L, 2, 0); }},
              {"pending",
-              [](lua_State* L) { return lua_pushnumber(L, static_cast<double>(self(L).clock.countSleepers(L))), 1; }},
+              [](lua_State* L) { return give(L, static_cast<double>(self(L).schedule.countSleepers(L))); }},
              {"setFrameStep", setFrameStep}},
-        .typeName = "Clock",
     };
-    return kClass;
+    return kType;
 }
 
 } // namespace
@@ -119,7 +117,7 @@ int runOnClock(lua_State* L, Universe& universe)
     if (universe.isInside(L))
     {
         if (lua_isyieldable(L))
-            universe.director.start(L, argumentCount, Host::relayTo(universe.director, Scheduler::holdRunning(L)));
+            universe.director.start(L, argumentCount, SimulatedRealm::relayTo(universe.director, Wakeup::holdRunning(L, &universe)));
         return lua_yield(L, 0);
     }
 
@@ -130,16 +128,18 @@ int runOnClock(lua_State* L, Universe& universe)
         KeptValues results;
     };
     auto outcome = std::make_shared<Outcome>();
-    auto onEnd = [outcome](lua_State* thread, bool succeeded)
+    auto onEnd = [outcome, &universe](lua_State* thread, bool succeeded)
     {
-        *outcome = {true, succeeded, KeptValues::from(thread, Host::kFirstResult)};
+        *outcome = {true, succeeded, KeptValues::from(thread, SimulatedRealm::kFirstResult, &universe)};
         return true;
     };
     lua_State* thread = nullptr;
-    Ending ending = universe.drive(
-        L,
-        {.isDone = &outcome->isDone, .begin = [&] { return thread = universe.director.start(L, argumentCount, onEnd); }}
-    );
+    auto begin = [&]
+    {
+        thread = universe.director.start(L, argumentCount, onEnd);
+        return thread;
+    };
+    Ending ending = universe.drive(L, {.isDone = &outcome->isDone, .begin = begin});
     if (ending != Ending::Done)
         universe.raiseEnding(L, ending, thread);
 
@@ -152,14 +152,18 @@ int runOnClock(lua_State* L, Universe& universe)
 
 void pushClock(lua_State* L, Universe& universe)
 {
-    universe.simulator.pushOnce(L, &universe.clock, [&] { Record(L, clockClass(), &universe); });
+    if (universe.clockHandle)
+    {
+        universe.clockHandle.push(L);
+        return;
+    }
+    Record record(L, clockType(), universe, &universe);
+    universe.clockHandle = Ref(L, -1, &universe);
 }
 
 Universe* universeOfClockAt(lua_State* L, int index)
 {
-    return Record::classAt(L, index) == &clockClass()
-               ? static_cast<Universe*>(Record::at(L, index, clockClass()).self())
-               : nullptr;
+    return static_cast<Universe*>(Record::selfAt(L, index, clockType()));
 }
 
 } // namespace mohs

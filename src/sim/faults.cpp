@@ -1,7 +1,7 @@
 #include "sim/faults.h"
 
 #include "sim/table_reader.h"
-#include "vm/machine.h"
+#include "vm/runtime.h"
 
 #include <cmath>
 
@@ -23,7 +23,7 @@ std::optional<std::string> readCode(lua_State* L, const TableReader& table, std:
     return type == LUA_TNUMBER ? std::to_string(*table.whole(name, 100, 599)) : table.text(name);
 }
 
-Fault readFault(lua_State* L, const TableReader& rule)
+Fault readFault(lua_State* L, const TableReader& rule, HeapObject* universe)
 {
     constexpr std::string_view kShapes =
         R"("throttle", "drop", { code = 502 }, { landed = 501 }, { latency = seconds } or { foreignWrite = function })";
@@ -44,7 +44,7 @@ Fault readFault(lua_State* L, const TableReader& rule)
     std::optional<bool> reruns = table.flag("rerun");
     if (table.push("foreignWrite") == LUA_TFUNCTION)
         faults.push_back(
-            {.kind = Kind::ForeignWrite, .rewriteRef = lua_ref(L, -1), .forcesRerun = reruns.value_or(false)}
+            {.kind = Kind::ForeignWrite, .rewrite = Ref(L, -1, universe), .forcesRerun = reruns.value_or(false)}
         );
     else if (!lua_isnil(L, -1) || reruns)
         table.refuse("foreignWrite", "a function from the old value to the new");
@@ -85,7 +85,7 @@ std::string anchored(std::string_view pattern)
 bool matchesPattern(lua_State* L, std::string_view text, std::string_view pattern)
 {
     lua_rawcheckstack(L, 5);
-    Machine::of(L).environments.pushRobloxTemplate(L);
+    Runtime::of(L).environments.pushSimulatedGlobals(L);
     lua_rawgetfield(L, -1, "string");
     lua_rawgetfield(L, -1, "find");
     pushText(L, text);
@@ -149,7 +149,7 @@ bool Faults::Rule::fits(Service otherService, const Method& otherMethod) const
     return otherMethod.name == "update" || (method && hasKey && !fault.forcesRerun);
 }
 
-void Faults::add(lua_State* L, int index)
+void Faults::add(lua_State* L, int index, HeapObject* universe)
 {
     TableReader table(L, index, "the rule", {"service", "store", "method", "key", "times", "fault"});
     Rule rule{
@@ -157,7 +157,7 @@ void Faults::add(lua_State* L, int index)
         .store = table.text("store"),
         .keyPattern = table.text("key"),
         .usesLeft = table.whole("times", 1, INFINITY).value_or(INT64_MAX),
-        .fault = readFault(L, table),
+        .fault = readFault(L, table, universe),
         .location = userLineOf(L),
     };
     if (std::optional<std::string> service = table.text("service"))

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "sim/clock.h"
+#include "platform/text.h"
+#include "vm/heap.h"
+#include "vm/ticks.h"
 #include "sim/methods.h"
 
 namespace mohs
@@ -37,7 +39,7 @@ struct Fault
     std::string code;
     Ticks latency = 0;
     /// The function that gives the other server's value.
-    int rewriteRef = LUA_NOREF;
+    Ref rewrite;
     /// The other server writes between an update's read and its write.
     bool forcesRerun = false;
 
@@ -49,7 +51,7 @@ class Faults
 {
 public:
     /// Raises an error when the rule at `index` is malformed, or could never match.
-    void add(lua_State* L, int index);
+    void add(lua_State* L, int index, HeapObject* universe);
     void clear();
     /// The fault of the oldest rule that matches, which spends one of its uses.
     Fault take(lua_State* L, const Target& target);

@@ -1,6 +1,7 @@
 #include "sim/history.h"
 
 #include "platform/hash.h"
+#include "platform/json.h"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "results/timeline.h"
-#include "sim/clock.h"
+#include "vm/ticks.h"
 
 #include <deque>
 

@@ -6,11 +6,12 @@
 namespace mohs
 {
 
-/// Pushes a table with `universe` and `clock`.
+/// Pushes a table of the functions that `luau/sim` is made of.
 void pushSimLibrary(lua_State* L);
 
-/// Applies the options at `index`, if there are any, and pushes the universe's handle.
-void pushUniverse(lua_State* L, Universe& universe, int optionsIndex);
+/// Takes the options at `index`, if there are any.
+void applyOptions(lua_State* L, Universe& universe, int index);
+void pushUniverse(lua_State* L, Universe& universe);
 
 void pushClock(lua_State* L, Universe& universe);
 /// Null for any other value.
@@ -19,6 +20,12 @@ Universe* universeOfClockAt(lua_State* L, int index);
 /// must return this.
 int runOnClock(lua_State* L, Universe& universe);
 
-void pushServer(lua_State* L, Server& server);
+/// For a server or a client.
+void pushHandle(lua_State* L, SimulatedRealm& realm);
+
+// `Sim.current`, `Sim.set` and `Sim.fire`.
+int giveCurrent(lua_State* L);
+int setAnyProperty(lua_State* L);
+int fireAnySignal(lua_State* L);
 
 } // namespace mohs

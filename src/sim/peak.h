@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/clock.h"
+#include "vm/ticks.h"
 
 #include <algorithm>
 #include <vector>

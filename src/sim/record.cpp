@@ -1,8 +1,8 @@
 #include "sim/record.h"
 
-#include "sim/simulator.h"
-#include "vm/roblox/instance_members.h"
-#include "vm/roblox/roblox.h"
+#include "roblox/type.h"
+#include "roblox/userdata.h"
+#include "vm/runtime.h"
 
 // A record's metatable also holds its fields and methods, so that making one costs a single copy of a table.
 namespace mohs
@@ -13,7 +13,8 @@ namespace
 
 struct Box
 {
-    const Class* type;
+    HeapObject* universe;
+    const Record::Type* type;
     void* self;
 };
 
@@ -29,107 +30,63 @@ int readField(lua_State* L)
     lua_pushvalue(L, 2);
     if (!name.starts_with("__") && lua_rawget(L, -2) != LUA_TNIL)
         return 1;
+    const Box& box = *boxAt(L, 1);
+    if (box.type->pushOther && box.type->pushOther(L, box.self, lua_tostring(L, 2)))
+        return 1;
 
-    const Class& type = Record::called(L).type();
-    if (std::string_view(type.typeName) == "Instance" && isMemberOfEveryInstance(name))
-        touchEngine(L, format("{}.{}", type.name, name));
     Strings names;
     lua_getmetatable(L, 1);
     for (int at = 0; (at = lua_rawiter(L, -1, at)) >= 0; lua_pop(L, 2))
         names.emplace_back(checkText(L, -2));
-    raise(L, format("{} is not a valid member of {}.{}", name, type.name, suggestion(name, names)));
+    raise(L, format("{} is not a valid member of {}.{}", name, box.type->name, suggestion(name, names)));
 }
 
 int writeField(lua_State* L)
 {
-    const Class& type = Record::called(L).type();
-    const char* name = luaL_checkstring(L, 2);
-    if (std::ranges::find(type.settable, name, &Json::Object::value_type::first) == type.settable.end())
-        raise(L, format("{}.{} cannot be set", type.name, name));
-    lua_getmetatable(L, 1);
-    lua_rawgetfield(L, -1, name);
-    luaL_checktype(L, 3, lua_type(L, -1));
-    lua_pushvalue(L, 3);
-    lua_rawsetfield(L, -3, name);
-    return 0;
-}
-
-int isA(lua_State* L)
-{
-    std::string_view name = checkText(L, 2);
-    lua_pushboolean(L, Record::called(L).type().isA(name));
-    return 1;
+    raise(L, format("{}.{} cannot be set", boxAt(L, 1)->type->name, checkText(L, 2)));
 }
 
 int toString(lua_State* L)
 {
     if (!luaL_getmetafield(L, 1, "__text"))
-        pushText(L, Record::called(L).type().name);
+        lua_pushstring(L, boxAt(L, 1)->type->name);
     return 1;
 }
 
-void addMembers(lua_State* L, const Class& type)
+/// The registry keeps it by the type's name.
+void pushSharedMembers(lua_State* L, const Record::Type& type)
 {
-    setFunctions(L, {{"__index", readField}, {"__newindex", writeField}, {"__tostring", toString}});
-    Json::Object fields = type.settable;
-    fields.emplace_back("__type", std::string(type.typeName));
-    fields.emplace_back("__metatable", std::string("The metatable is locked"));
-    if (std::string_view(type.typeName) == "Instance")
-    {
-        setFunctions(L, {{"IsA", isA}, {"Destroy", [](lua_State* /*L*/) { return 0; }}});
-        fields.insert(fields.end(), {{"ClassName", std::string(type.name)}, {"Name", std::string(type.name)}});
-    }
-    for (const auto& [name, value] : fields)
-    {
-        pushJson(L, value);
-        lua_rawsetfield(L, -2, name.c_str());
-    }
+    if (lua_rawgetfield(L, LUA_REGISTRYINDEX, type.name) != LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    Heap::traceUserdata(L, RecordTag);
+    pushNewMetatable(L, type.name, toString);
+    setFunctions(L, {{"__index", readField}, {"__newindex", writeField}});
+    for (const luaL_Reg& method : type.methods)
+        setFunctions(L, {method});
+    lua_pushvalue(L, -1);
+    lua_rawsetfield(L, LUA_REGISTRYINDEX, type.name);
 }
 
 } // namespace
 
-Record::Record(lua_State* L, int index)
+Record::Record(lua_State* L, const Type& type, HeapObject& universe, void* self)
     : L(L)
-    , index(index)
+    , index(lua_gettop(L) + 1)
 {
-}
-
-Record::Record(lua_State* L, const Class& type, void* self)
-    : Record(L, lua_gettop(L) + 1)
-{
+    Heap::Pins pins(Runtime::of(L).heap, &universe);
     lua_rawcheckstack(L, 8);
-    *static_cast<Box*>(lua_newuserdatatagged(L, sizeof(Box), RecordTag)) = {&type, self};
-    if (Simulator::of(L).pushMethods(L, type))
-        addMembers(L, type);
+    pushSharedMembers(L, type);
     lua_clonetable(L, -1);
+    *static_cast<Box*>(lua_newuserdatatagged(L, sizeof(Box), RecordTag)) = {&universe, &type, self};
+    lua_replace(L, index);
     lua_setmetatable(L, index);
-    lua_pop(L, 1);
 }
 
-const Class* Record::classAt(lua_State* L, int index)
+void* Record::selfAt(lua_State* L, int index, const Type& type)
 {
-    return boxAt(L, index) ? boxAt(L, index)->type : nullptr;
-}
-
-Record Record::at(lua_State* L, int index, const Class& type)
-{
-    if (classAt(L, index) != &type && index == 1)
-        raiseMissingColon(L);
-    if (classAt(L, index) != &type)
-        luaL_typeerror(L, index, std::string(type.name).c_str());
-    return {L, lua_absindex(L, index)};
-}
-
-Record Record::called(lua_State* L)
-{
-    if (!boxAt(L, 1))
-        raiseMissingColon(L);
-    return {L, 1};
-}
-
-const Class& Record::type() const
-{
-    return *boxAt(L, index)->type;
+    const Box* box = boxAt(L, index);
+    return box && box->type == &type ? box->self : nullptr;
 }
 
 Record& Record::set(const char* name, const Json& value)
@@ -145,35 +102,6 @@ Record& Record::take(const char* name)
     lua_rawsetfield(L, -2, name);
     lua_pop(L, 1);
     return *this;
-}
-
-int Record::push(const char* name) const
-{
-    lua_getmetatable(L, index);
-    int type = lua_rawgetfield(L, -1, name);
-    lua_remove(L, -2);
-    return type;
-}
-
-std::string Record::text(const char* name) const
-{
-    push(name);
-    std::string value = optionalText(L, -1).value_or("");
-    lua_pop(L, 1);
-    return value;
-}
-
-bool Record::flag(const char* name) const
-{
-    push(name);
-    bool value = lua_toboolean(L, -1);
-    lua_pop(L, 1);
-    return value;
-}
-
-void* Record::self() const
-{
-    return boxAt(L, index)->self;
 }
 
 } // namespace mohs

@@ -1,6 +1,6 @@
 #include "sim/server.h"
 
-#include "sim/enums.h"
+#include "roblox/enums.h"
 #include "sim/services/services.h"
 
 namespace mohs
@@ -13,70 +13,70 @@ constexpr Ticks kCloseDeadline = 30 * kSecond;
 
 } // namespace
 
-int64_t userIdOf(const Object& player)
+int64_t userIdOf(Instance& player)
 {
-    return static_cast<int64_t>(player.properties["UserId"].real());
+    return static_cast<int64_t>(player.stored<double>("UserId"));
 }
 
-Server::Server(lua_State* L, Universe& universe, ServerSettings givenSettings)
-    : Host(L, universe, givenSettings.jobId)
+Server::Server(Universe& universe, ServerSettings givenSettings)
+    : SimulatedRealm(universe, givenSettings.jobId)
     , settings(std::move(givenSettings))
+    , tree(*this, simulatedClasses())
 {
-    clockOffset = universe.chaos.vary({name, 1}, "uptime", 100000) * kSecond;
+    origins[static_cast<size_t>(TimeKind::Clock)] =
+        kLeastUptime + (universe.chaos.vary({name, 1}, "uptime", 100000) * kSecond);
+    tree.isStudio = settings.isStudio;
+    tree.game().with("JobId", name).with("PlaceId", settings.placeId);
+    universe.jobIds.insert(name);
     universe.servers.push_back(this);
     ++universe.liveServers;
 }
 
 Server& Server::ofSelf(lua_State* L, std::string_view className)
 {
-    Server* server = Object::self(L, className).host.asServer();
+    Server* server = SimulatedRealm::ofSelf(L, className).asServer();
     if (!server)
         raise(L, format("this member of {} can only be used on a server", className));
     return *server;
 }
 
-void Server::describeGame(Object& dataModel)
+void Server::trace(Heap& heap)
 {
-    dataModel.properties = Json::Object{
-        {"JobId", name},
-        {"PlaceId", settings.placeId},
-        {"GameId", 1.0},
-        {"PlaceVersion", 1.0},
-        {"CreatorId", 1.0},
-        {"PrivateServerId", std::string()},
-        {"PrivateServerOwnerId", 0.0},
-    };
+    SimulatedRealm::trace(heap);
+    for (Instance* player : players)
+        heap.mark(player);
 }
 
-Object* Server::findPlayer(int64_t userId) const
+Instance* Server::findPlayer(int64_t userId) const
 {
     auto visit = visits.find(userId);
     return visit == visits.end() ? nullptr : visit->second.player;
 }
 
-bool Server::isVisiting(const Object& player) const
+bool Server::isVisiting(Instance& player) const
 {
     return findPlayer(userIdOf(player)) == &player;
 }
 
-Object* Server::join(lua_State* L, int64_t userId, std::string_view playerName)
+Instance* Server::join(lua_State* L, int64_t userId, std::string_view playerName)
 {
     if (isDead || isClosing)
         return nullptr;
-    if (Object* player = findPlayer(userId))
+    if (Instance* player = findPlayer(userId))
         return player;
     if (auto elsewhere = universe.whereabouts.find(userId); elsewhere != universe.whereabouts.end())
         elsewhere->second->leave(L, userId, "Unknown");
 
-    Object& player = make("Player", playerName);
-    player.properties.set("UserId", static_cast<double>(userId));
-    player.properties.set("DisplayName", player.name);
+    Instance& player = tree.make(tree.classes["Player"], std::string(playerName));
+    Heap::Pins pins(tree.heap, &player);
+    player.with("UserId", static_cast<double>(userId)).with("DisplayName", player.name());
+    tree.make("PlayerGui").placeUnder(player);
     visits[userId] = {&player};
     players.push_back(&player);
     universe.placePlayer(userId, this);
     universe.note(*this, format("join {}", userId), L);
 
-    player.setParent(L, &service("Players"));
+    player.setParent(L, &tree.service("Players"));
     announcePlayer(L, player, "PlayerAdded", {});
     redeliverReceipts(*this, userId);
     return &player;
@@ -84,9 +84,10 @@ Object* Server::join(lua_State* L, int64_t userId, std::string_view playerName)
 
 void Server::leave(lua_State* L, int64_t userId, std::string_view reason)
 {
-    Object* player = findPlayer(userId);
+    Instance* player = findPlayer(userId);
     if (!player || isDead || std::exchange(visits[userId].isLeaving, true))
         return;
+    Heap::Pins pins(tree.heap, player);
     universe.placePlayer(userId, nullptr);
     universe.note(*this, format("{} {}", reason == "CreatorKick" ? "kick" : "leave", userId), L);
 
@@ -98,11 +99,11 @@ void Server::leave(lua_State* L, int64_t userId, std::string_view reason)
     player->setParent(L, nullptr);
 }
 
-Client& Server::clientOf(lua_State* L, Object& player)
+Client& Server::clientOf(Instance& player)
 {
     Client*& client = visits[userIdOf(player)].client;
     if (!client)
-        client = &universe.addHost<Client>(L, *this, player);
+        client = &universe.addRealm<Client>(*this, player);
     client->isDead |= isDead;
     return *client;
 }
@@ -110,22 +111,25 @@ Client& Server::clientOf(lua_State* L, Object& player)
 void Server::bindToClose(lua_State* L)
 {
     luaL_checktype(L, 2, LUA_TFUNCTION);
-    closeCallbacks.push_back(lua_ref(L, 2));
+    closeCallbacks.emplace_back(L, 2, owner);
 }
 
 void Server::shutDown(lua_State* L, std::string_view reason)
 {
     if (isDead || std::exchange(isClosing, true))
         return;
-    universe.clock.after(kCloseDeadline, this, [this](lua_State* /*L*/) { stop("stop at the 30 s deadline"); });
+    schedule.after(kCloseDeadline, this, [this](lua_State* /*L*/) { stop("stop at the 30 s deadline"); });
 
     // Roblox states no order for these two. The count keeps the server up until both have begun.
     ++closingThreads;
     bool playersGoFirst = universe.chaos.vary({name, 1}, "players leave first", 2) != 0;
     if (!playersGoFirst)
         runCloseCallbacks(L, reason);
-    for (const Object* player : std::vector(players))
-        leave(L, userIdOf(*player), "Unknown");
+    std::vector<int64_t> userIds;
+    for (Instance* player : players)
+        userIds.push_back(userIdOf(*player));
+    for (int64_t userId : userIds)
+        leave(L, userId, "Unknown");
     if (playersGoFirst)
         runCloseCallbacks(L, reason);
     finishClosing();
@@ -133,14 +137,19 @@ void Server::shutDown(lua_State* L, std::string_view reason)
 
 void Server::runCloseCallbacks(lua_State* L, std::string_view reason)
 {
-    std::vector<int> callbacks = std::move(closeCallbacks);
+    std::vector<Ref> callbacks = std::move(closeCallbacks);
     shuffle(callbacks);
-    for (int callback : callbacks)
+    auto onEnd = [this](lua_State* /*thread*/, bool /*succeeded*/)
+    {
+        finishClosing();
+        return false;
+    };
+    for (const Ref& callback : callbacks)
     {
         ++closingThreads;
-        lua_getref(L, callback);
+        callback.push(L);
         pushEnumItem(L, "CloseReason", reason);
-        start(L, 1, [this](lua_State* /*thread*/, bool /*succeeded*/) { return finishClosing(), false; });
+        start(L, 1, onEnd);
         lua_pop(L, 1);
     }
 }
@@ -149,7 +158,7 @@ void Server::finishClosing()
 {
     // Not at once, so that deferred threads still run.
     if (--closingThreads == 0)
-        universe.clock.after(0, this, [this](lua_State* /*L*/) { stop("stop"); });
+        schedule.after(0, this, [this](lua_State* /*L*/) { stop("stop"); });
 }
 
 void Server::crash(lua_State* cause)
@@ -170,7 +179,7 @@ Moment* Server::stop(std::string_view what, lua_State* cause)
         if (!visit.isLeaving)
             universe.placePlayer(userId, nullptr);
     }
-    for (const Scheduler::Wakeup& waiter : std::exchange(stopWaiters, {}))
+    for (const Wakeup& waiter : std::exchange(stopWaiters, {}))
         universe.director.wakeExactlyAfter(waiter, 0, false);
     Moment* moment = universe.note(*this, what, cause);
     if (moment)
@@ -180,8 +189,8 @@ Moment* Server::stop(std::string_view what, lua_State* cause)
 
 void Server::waitForStop(lua_State* L)
 {
-    universe.touch();
-    stopWaiters.push_back(Scheduler::holdRunning(L));
+    universe.use();
+    stopWaiters.push_back(Wakeup::holdRunning(L, owner));
 }
 
 } // namespace mohs

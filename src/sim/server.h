@@ -1,7 +1,10 @@
 #pragma once
 
+#include "roblox/replica.h"
 #include "sim/faults.h"
 #include "sim/universe.h"
+
+#include <list>
 
 namespace mohs
 {
@@ -16,24 +19,25 @@ struct ServerSettings
 };
 
 /// One game server: its players, and how it ends.
-class Server final : public Host
+class Server final : public SimulatedRealm
 {
 public:
-    Server(lua_State* L, Universe& universe, ServerSettings settings);
+    Server(Universe& universe, ServerSettings settings);
 
     /// The server that a method of this class was called on. A client's call is an error.
     static Server& ofSelf(lua_State* L, std::string_view className);
     Server* asServer() override { return this; }
+    void trace(Heap& heap) override;
 
     /// Null when the server takes no more players. A player who is elsewhere leaves there first.
-    Object* join(lua_State* L, int64_t userId, std::string_view playerName);
+    Instance* join(lua_State* L, int64_t userId, std::string_view playerName);
     /// `reason` is an item of `Enum.PlayerExitReason`.
     void leave(lua_State* L, int64_t userId, std::string_view reason);
-    [[nodiscard]] Object* findPlayer(int64_t userId) const;
+    [[nodiscard]] Instance* findPlayer(int64_t userId) const;
     /// False once this visit has ended, even if the user has come back.
-    [[nodiscard]] bool isVisiting(const Object& player) const;
+    [[nodiscard]] bool isVisiting(Instance& player) const;
     /// The player must be here.
-    Client& clientOf(lua_State* L, Object& player);
+    Client& clientOf(Instance& player);
 
     /// Takes the function at index 2.
     void bindToClose(lua_State* L);
@@ -45,42 +49,39 @@ public:
     void waitForStop(lua_State* L);
 
     const ServerSettings settings;
+    World tree;
     Faults faults;
     /// In the order that they joined.
-    std::vector<Object*> players;
+    std::vector<Instance*> players;
     bool isClosing = false;
 
 private:
     struct Visit
     {
-        Object* player = nullptr;
+        Instance* player = nullptr;
         Client* client = nullptr;
         bool isLeaving = false;
     };
 
-    void describeGame(Object& dataModel) override;
     void runCloseCallbacks(lua_State* L, std::string_view reason);
     void finishClosing();
     Moment* stop(std::string_view what, lua_State* cause = nullptr);
 
     std::unordered_map<int64_t, Visit> visits;
-    std::vector<int> closeCallbacks;
+    std::vector<Ref> closeCallbacks;
     size_t closingThreads = 0;
-    std::vector<Scheduler::Wakeup> stopWaiters;
+    std::vector<Wakeup> stopWaiters;
 };
 
 /// One player's device for the length of a visit. It sees its server's tree, less what is the server's alone.
-class Client final : public Host
+class Client final : public SimulatedRealm
 {
 public:
     static constexpr std::string_view kPlayerHasLeft = "the player has left the game";
 
-    Client(lua_State* L, Universe& universe, Server& server, Object& player);
+    Client(Universe& universe, Server& server, Instance& player);
 
-    Object& service(std::string_view className) override;
-    Object* copyOf(const Instance& source) override;
-    std::vector<const Instance*> childrenToCopy(Object& parent) override;
-    [[nodiscard]] bool sees(const Instance& source) const override;
+    void trace(Heap& heap) override;
 
     /// How long something sent now takes. What is reliable arrives in order, one way.
     Ticks nextDelay(bool isToServer, bool isReliable = true, Ticks heldFor = 0);
@@ -90,26 +91,25 @@ public:
     void disconnect();
 
     Server& server;
+    Replica tree;
     /// The server's.
-    Object& player;
+    Instance& player;
     /// The server's threads that wait for this client to answer.
-    std::list<Scheduler::Wakeup> invokers;
+    std::list<Wakeup> invokers;
 
 private:
-    void describeGame(Object& dataModel) override;
-
     /// By `isToServer`.
     std::array<Ticks, 2> lastArrivals{};
     /// By `isReliable`: when the events fired so far would all have left at an even rate.
     std::array<Ticks, 2> pacedUntil{};
 };
 
-/// The host itself, or the server that a client is on.
-inline Server& serverOf(Host& host)
+/// The realm itself, or the server that a client is on.
+inline Server& serverOf(SimulatedRealm& realm)
 {
-    return host.asServer() ? *host.asServer() : static_cast<Client&>(host).server;
+    return realm.asServer() ? *realm.asServer() : static_cast<Client&>(realm).server;
 }
 
-int64_t userIdOf(const Object& player);
+int64_t userIdOf(Instance& player);
 
 } // namespace mohs

@@ -1,11 +1,12 @@
 #include "sim/library.h"
 
-#include "sim/enums.h"
+#include "roblox/classes/classes.h"
+#include "roblox/enums.h"
+#include "roblox/globals.h"
 #include "sim/record.h"
 #include "sim/services/data_budgets.h"
 #include "sim/services/services.h"
 #include "sim/table_reader.h"
-#include "vm/roblox/roblox.h"
 
 #include <cmath>
 
@@ -15,23 +16,23 @@ namespace mohs
 namespace
 {
 
-const Class& serverClass();
-const Class& clientClass();
+const Record::Type& serverType();
+const Record::Type& clientType();
 
-Host& host(lua_State* L)
+SimulatedRealm& realm(lua_State* L)
 {
-    return Record::selfOf<Host>(L, Record::classAt(L, 1) == &clientClass() ? clientClass() : serverClass());
+    return Record::selfOf<SimulatedRealm>(L, Record::selfAt(L, 1, clientType()) ? clientType() : serverType());
 }
 
 Server& server(lua_State* L)
 {
-    return *Record::selfOf<Host>(L, serverClass()).asServer();
+    return *Record::selfOf<SimulatedRealm>(L, serverType()).asServer();
 }
 
 /// A user id, or a player.
 int64_t userIdAt(lua_State* L, int index)
 {
-    if (const Object* player = Object::at(L, index); player && player->className == "Player")
+    if (Instance* player = toInstance(L, index); player && player->isA("Player"))
         return userIdOf(*player);
     double userId = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : 0.5;
     if (userId != std::floor(userId) || std::abs(userId) > 0x1p53)
@@ -39,17 +40,17 @@ int64_t userIdAt(lua_State* L, int index)
     return static_cast<int64_t>(userId);
 }
 
-/// Calls the host's own function of this name with the method's arguments, and may yield.
-int callGlobal(lua_State* L, const char* name)
+/// Calls the realm's own `require` with the method's arguments, and may yield.
+int require(lua_State* L)
 {
-    host(L).pushGlobal(L, name);
+    realm(L).pushGlobal(L, "require");
     lua_replace(L, 1);
     return lua_callyieldable(L, lua_gettop(L) - 1, 1);
 }
 
 int spawn(lua_State* L)
 {
-    Host& self = host(L);
+    SimulatedRealm& self = realm(L);
     luaL_checktype(L, 2, LUA_TFUNCTION);
     self.start(L, lua_gettop(L) - 2);
     return 1;
@@ -58,43 +59,28 @@ int spawn(lua_State* L)
 /// The RemoteEvent of this name in ReplicatedStorage, which is made if there is none.
 int remote(lua_State* L)
 {
-    Host& self = host(L);
-    Object& storage = serverOf(self).service("ReplicatedStorage");
-    storage.loadChildren();
-    if (!storage.find(checkText(L, 2)))
-        storage.host.make("RemoteEvent", checkText(L, 2)).setParent(L, &storage);
-    const Instance* found = storage.find(checkText(L, 2));
-    pushInstance(L, self.asServer() || !found ? found : self.copyOf(*found));
-    return 1;
+    SimulatedRealm& self = realm(L);
+    World& tree = serverOf(self).tree;
+    Instance& storage = tree.service("ReplicatedStorage");
+    if (!storage.findChild(checkText(L, 2)))
+        tree.make(tree.classes["RemoteEvent"], std::string(checkText(L, 2))).setParent(L, &storage);
+    Instance* found = storage.findChild(checkText(L, 2));
+    return give(L, found ? self.world->view(*found) : nullptr);
 }
 
-/// What servers and clients both have.
-Record beginHostRecord(lua_State* L, Host& self, const Class& type)
+/// Any of the realm's globals is a field too, such as `task`, `game` and `Vector3`.
+bool pushGlobalAsField(lua_State* L, void* self, const char* name)
 {
-    Record record(L, type, &self);
-    for (const char* global : {"task", "os", "game", "Instance", "Enum"})
-    {
-        self.pushGlobal(L, global);
-        record.take(global);
-    }
-    lua_pushcclosurek(
-        L,
-        [](lua_State* running) { return callGlobal(running, "require"); },
-        "require",
-        0,
-        [](lua_State* /*L*/, int /*status*/) { return 1; }
-    );
-    record.take("require");
-    pushRandom(L, self.entropy.next64());
-    record.take("random");
-    pushClock(L, self.universe);
-    const ServerSettings& settings = serverOf(self).settings;
-    return record.take("clock").set("JobId", settings.jobId).set("PlaceId", settings.placeId).set("__text", self.name);
+    auto& own = *static_cast<SimulatedRealm*>(self);
+    if (std::string_view(name) != "universe")
+        return own.pushGlobal(L, name) != LUA_TNIL;
+    pushUniverse(L, own.universe);
+    return true;
 }
 
-Object& presentPlayer(lua_State* L, const Server& self)
+Instance& presentPlayer(lua_State* L, const Server& self)
 {
-    Object* player = self.findPlayer(userIdAt(L, 2));
+    Instance* player = self.findPlayer(userIdAt(L, 2));
     if (!player)
         raise(L, format("user {} is not on the server {}; call server:join first", userIdAt(L, 2), self.name));
     return *player;
@@ -102,10 +88,7 @@ Object& presentPlayer(lua_State* L, const Server& self)
 
 int client(lua_State* L)
 {
-    Client& found = server(L).clientOf(L, presentPlayer(L, server(L)));
-    found.universe.simulator.pushOnce(
-        L, &found, [&] { beginHostRecord(L, found, clientClass()).set("userId", found.player.properties["UserId"]); }
-    );
+    pushHandle(L, server(L).clientOf(presentPlayer(L, server(L))));
     return 1;
 }
 
@@ -113,7 +96,7 @@ int join(lua_State* L)
 {
     Server& self = server(L);
     int64_t userId = userIdAt(L, 2);
-    self.universe.touch();
+    self.universe.use();
     pushInstance(
         L, self.join(L, userId, lua_isnoneornil(L, 3) ? format("Player{}", userId) : std::string(checkText(L, 3)))
     );
@@ -144,18 +127,19 @@ int crash(lua_State* L)
 {
     Server& self = server(L);
     self.crash(L);
-    return Realm::ofThread(L) == &self && lua_isyieldable(L) ? lua_yield(L, 0) : 0;
+    return ThreadData::of(L).realmId == self.id && lua_isyieldable(L) ? lua_yield(L, 0) : 0;
 }
 
 int shutDown(lua_State* L)
 {
     Server& self = server(L);
-    std::string_view reason = lua_isnoneornil(L, 2) ? "DeveloperShutdown" : checkEnumItem(L, 2, "CloseReason");
+    std::string_view reason = lua_isnoneornil(L, 2) ? "DeveloperShutdown" : checkEnumItem(L, 2, "CloseReason").name;
     auto begin = [&]() -> lua_State*
     {
         if (!self.isDead && !self.isClosing)
             self.universe.note(self, "shutdown", L);
-        return self.shutDown(L, reason), nullptr;
+        self.shutDown(L, reason);
+        return nullptr;
     };
     if (!self.universe.isInside(L))
     {
@@ -170,11 +154,37 @@ int shutDown(lua_State* L)
     return lua_yield(L, 0);
 }
 
-std::vector<luaL_Reg> hostMethodsWith(std::initializer_list<luaL_Reg> others)
+int bindToClose(lua_State* L)
+{
+    server(L).bindToClose(L);
+    return 0;
+}
+
+int inject(lua_State* L)
+{
+    Server& self = server(L);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    self.faults.add(L, 2, self.owner);
+    return 0;
+}
+
+int clearFaults(lua_State* L)
+{
+    server(L).faults.clear();
+    return 0;
+}
+
+int leave(lua_State* L)
+{
+    server(L).leave(L, userIdAt(L, 2), "Unknown");
+    return 0;
+}
+
+std::vector<luaL_Reg> realmMethodsWith(std::initializer_list<luaL_Reg> others)
 {
     std::vector<luaL_Reg> methods = {
-        {"GetService", [](lua_State* L) { return host(L).pushService(L); }},
-        {"isAlive", [](lua_State* L) { return lua_pushboolean(L, !host(L).isDead), 1; }},
+        {"GetService", [](lua_State* L) { return giveService(L, *realm(L).world); }},
+        {"isAlive", [](lua_State* L) { return give(L, !realm(L).isDead); }},
         {"spawn", spawn},
         {"remote", remote},
     };
@@ -182,40 +192,58 @@ std::vector<luaL_Reg> hostMethodsWith(std::initializer_list<luaL_Reg> others)
     return methods;
 }
 
-const Class& serverClass()
+const Record::Type& serverType()
 {
-    static const Class kClass{
+    static const Record::Type kType{
         .name = "Server",
-        .methods = hostMethodsWith(
-            {{"BindToClose", [](lua_State* L) { return server(L).bindToClose(L), 0; }},
-             {"inject", [](lua_State* L) { return luaL_checktype(L, 2, LUA_TTABLE), server(L).faults.add(L, 2), 0; }},
-             {"clearFaults", [](lua_State* L) { return server(L).faults.clear(), 0; }},
+        .methods = realmMethodsWith(
+            {{"BindToClose", bindToClose},
+             {"inject", inject},
+             {"clearFaults", clearFaults},
              {"setBudget", changeBudget},
              {"join", join},
-             {"leave", [](lua_State* L) { return server(L).leave(L, userIdAt(L, 2), "Unknown"), 0; }},
+             {"leave", leave},
              {"client", client},
              {"purchase", buy},
              {"crash", crash},
              {"shutdown", shutDown}}
         ),
-        .typeName = "Server",
+        .pushOther = pushGlobalAsField,
     };
-    return kClass;
+    return kType;
 }
 
-const Class& clientClass()
+const Record::Type& clientType()
 {
-    static const Class kClass{.name = "Client", .methods = hostMethodsWith({}), .typeName = "Client"};
-    return kClass;
+    static const Record::Type kType{.name = "Client", .methods = realmMethodsWith({}), .pushOther = pushGlobalAsField};
+    return kType;
 }
 
 } // namespace
 
-void pushServer(lua_State* L, Server& self)
+void pushHandle(lua_State* L, SimulatedRealm& realm)
 {
-    auto build = [&]
-    { beginHostRecord(L, self, serverClass()).set("jobId", self.name).set("placeId", self.settings.placeId); };
-    self.universe.simulator.pushOnce(L, &self, build);
+    if (realm.handle)
+    {
+        realm.handle.push(L);
+        return;
+    }
+    Server& server = serverOf(realm);
+    Record record(L, realm.asServer() ? serverType() : clientType(), realm.universe, &realm);
+    realm.handle = Ref(L, -1, realm.owner);
+    lua_pushcclosurek(L, require, "require", 0, [](lua_State* /*L*/, int /*status*/) { return 1; });
+    record.take("require");
+    pushRandom(L, realm.entropy.next64());
+    record.take("random");
+    pushClock(L, realm.universe);
+    record.take("clock").set("JobId", server.name).set("PlaceId", server.settings.placeId).set("__text", realm.name);
+    if (realm.asServer())
+    {
+        record.set("jobId", server.name).set("placeId", server.settings.placeId);
+        return;
+    }
+    pushHandle(L, server);
+    record.take("server").set("userId", static_cast<double>(userIdOf(static_cast<Client&>(realm).player)));
 }
 
 } // namespace mohs

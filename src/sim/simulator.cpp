@@ -1,132 +1,115 @@
 #include "sim/simulator.h"
 
-#include "sim/enums.h"
+#include "roblox/classes/classes.h"
+#include "roblox/engine.h"
 #include "sim/library.h"
-#include "sim/record.h"
 #include "sim/server.h"
+#include "sim/services/services.h"
 
 namespace mohs
 {
 
-Simulator::Simulator(Machine& machine)
-    : machine(machine)
+namespace
 {
+
+/// Of the player whose client a spec runs on.
+constexpr int64_t kFirstUserId = 1;
+
+Behaviours allBehaviours()
+{
+    Behaviours all = engineBehaviours();
+    for (auto* add : {
+             addServerBasics,
+             addHttpService,
+             addDataStores,
+             addMemoryStores,
+             addMessaging,
+             addPlayers,
+             addMarketplace,
+             addRemotes,
+             addTeleports,
+         })
+        add(all);
+    return all;
 }
 
-Simulator::~Simulator() = default;
+} // namespace
+
+const Catalogue& simulatedClasses()
+{
+    static const Catalogue kClasses(allBehaviours());
+    return kClasses;
+}
+
+std::unique_ptr<Engine> makeRobloxEngine(Runtime& runtime)
+{
+    return std::make_unique<RobloxEngine>(runtime, simulatedClasses);
+}
+
+Simulator::Simulator(Runtime& runtime)
+    : runtime(runtime)
+{
+}
 
 void Simulator::pushLibrary(lua_State* L)
 {
-    // Servers' instances, signals and streams are of Roblox's types, whatever the project's own globals are.
-    machine.environments.pushRobloxTemplate(L);
-    lua_pop(L, 1);
     pushSimLibrary(L);
 }
 
-bool Simulator::pushEnum(lua_State* L, std::string_view name)
+Universe& Simulator::addUniverse(std::shared_ptr<RunLog> log)
 {
-    return pushEnumType(L, name);
+    hasMadeUniverse = true;
+    return *universes.emplace_back(&runtime.heap.make<Universe>(*this, std::move(log)));
 }
 
-bool Simulator::pushNewInstance(lua_State* L, std::string_view className)
+Realm& Simulator::startRealmForSpec(lua_State* L)
 {
-    const Class* type = findClass(className);
-    if (type && type->made == Class::Made::AsRecord)
-        return Record(L, *type), true;
-
-    // The spec's own `Instance.new` makes it for the server that the thread or the parent is on.
-    Object* parent = Object::at(L, 2);
-    auto* host = parent ? &parent->host : static_cast<Host*>(Realm::of(L));
-    if (!type || type->made != Class::Made::AsObject || !host || host == &host->universe.director)
-        return false;
-    Object& made = host->make(className, className);
-    made.setParent(L, parent);
-    made.push(L);
-    return true;
-}
-
-Universe& Simulator::addUniverse(lua_State* L, std::shared_ptr<Course> course)
-{
-    return *universes.emplace_back(std::make_unique<Universe>(L, *this, std::move(course)));
-}
-
-void Simulator::noteUse(Universe& universe)
-{
-    lastUsed = &universe;
-    lastUsedIn = machine.recorder().currentCase();
-}
-
-Universe* Simulator::inUse() const
-{
-    return lastUsedIn == machine.recorder().currentCase() ? lastUsed : nullptr;
-}
-
-bool Simulator::runUntilResumed(lua_State* L, lua_State* awaited)
-{
-    return inUse() && inUse()->drive(L, {.watched = awaited, .isForIdleTest = true}) == Universe::Ending::Done;
+    Universe& universe = addUniverse(std::make_shared<RunLog>(RunLog{Choices(1)}));
+    Heap::Pins pins(runtime.heap, &universe);
+    universe.settings.defersSignals = runtime.settings.defersSignals;
+    auto& server = universe.addRealm<Server>(ServerSettings{universe.nextJobId()});
+    if (runtime.settings.side == Side::Server)
+        return server;
+    return server.clientOf(*server.join(L, kFirstUserId, format("Player{}", kFirstUserId)));
 }
 
 std::string Simulator::describeWaits(lua_State* L)
 {
-    return inUse() ? describeWaitingThreads(L, *inUse(), nullptr) : "";
+    const Schedule* schedule = runtime.clock.lastUsedUniverse();
+    return schedule ? describeWaitingThreads(L, *static_cast<Universe*>(schedule->owner), nullptr) : "";
 }
 
-std::string Simulator::describeMemory() const
+void Simulator::settle(lua_State* L, Universe& universe)
 {
-    constexpr size_t kManyUniverses = 20;
-    if (universes.size() < kManyUniverses)
-        return "";
-    return format(
-        "\nThis file has made {} universes, and each lasts until the file ends. Split it, or use Sim.explore, whose "
-        "seeds keep nothing.",
-        universes.size()
-    );
+    waitingThreads += universe.countNewlyWaiting(L);
+    for (Server* server : universe.servers)
+        appendNew(unusedRules, server->faults.takeUnused());
+}
+
+void Simulator::forget(lua_State* L, Universe& universe)
+{
+    settle(L, universe);
+    runtime.clock.forget(universe.schedule);
+    std::erase(universes, &universe);
 }
 
 Strings Simulator::takeUnusedRules()
 {
-    Strings warnings;
-    for (const auto& universe : universes)
+    for (Universe* universe : universes)
         for (Server* server : universe->servers)
-            appendNew(warnings, server->faults.takeUnused());
-    return warnings;
+            appendNew(unusedRules, server->faults.takeUnused());
+    // When each was collected must not show.
+    std::ranges::sort(unusedRules);
+    return std::exchange(unusedRules, {});
 }
 
-void Simulator::finishFile(lua_State* /*L*/)
+size_t Simulator::finishFile(lua_State* L)
 {
-    lastUsed = nullptr;
+    for (Universe* universe : universes)
+        settle(L, *universe);
     for (std::string& warning : takeUnusedRules())
-        machine.recorder().warn(std::move(warning));
-}
-
-Place& Simulator::place()
-{
-    if (knownPlace)
-        return *knownPlace;
-    Result<Place*> found = machine.modules.project.placeForServers();
-    if (!found)
-        throw std::runtime_error(format("cannot make the servers' tree: {}", found.error().message));
-    return *(knownPlace = *found);
-}
-
-bool Simulator::pushOnce(lua_State* L, const void* key, const std::function<void()>& build)
-{
-    if (auto kept = keptRefs.find(key); kept != keptRefs.end())
-        return lua_getref(L, kept->second), false;
-    build();
-    keptRefs[key] = lua_ref(L, -1);
-    return true;
-}
-
-bool Simulator::pushMethods(lua_State* L, const Class& type)
-{
-    auto build = [L, &type]
-    {
-        lua_createtable(L, 0, static_cast<int>(type.methods.size()));
-        for (const luaL_Reg& method : type.methods)
-            setFunctions(L, {method});
-    };
-    return pushOnce(L, &type, build);
+        runtime.recorder().warn(std::move(warning));
+    return std::exchange(waitingThreads, 0);
 }
 
 } // namespace mohs

@@ -32,7 +32,10 @@ TableReader::TableReader(lua_State* L, int index, std::string what, std::span<co
 int TableReader::push(std::string_view name) const
 {
     if (index == 0)
-        return lua_pushnil(L), LUA_TNIL;
+    {
+        lua_pushnil(L);
+        return LUA_TNIL;
+    }
     pushText(L, name);
     return lua_rawget(L, index);
 }

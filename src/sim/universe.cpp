@@ -1,60 +1,19 @@
 #include "sim/universe.h"
 
+#include "platform/scoped_value.h"
+#include "vm/thread_errors.h"
+
 namespace mohs
 {
 
-namespace
-{
-
-/// A long wait in which little happens is no stall, only a long timer on another thread.
-constexpr size_t kFewestStalledSteps = 100000;
-constexpr size_t kStepsPerClockRead = 1024;
-constexpr size_t kHeartbeat = World::kFrameSignals.size() - 1;
-constexpr size_t kStepped = 3;
-static_assert(World::kFrameSignals[kStepped] == "Stepped");
-
-template<typename T>
-class ScopedValue
-{
-public:
-    ScopedValue(T& variable, T value)
-        : variable(variable)
-        , old(std::exchange(variable, value))
-    {
-    }
-    ScopedValue(const ScopedValue&) = delete;
-    ScopedValue& operator=(const ScopedValue&) = delete;
-    ~ScopedValue() { variable = old; }
-
-private:
-    T& variable;
-    T old;
-};
-
-struct Watch
-{
-    lua_State* thread = nullptr;
-    bool hasRun = false;
-};
-
-thread_local Watch* currentWatch = nullptr;
-
-void noteResume(lua_State* thread)
-{
-    currentWatch->hasRun |= thread == currentWatch->thread;
-}
-
-} // namespace
-
-Universe::Universe(lua_State* L, Simulator& simulator, std::shared_ptr<Course> givenCourse)
+Universe::Universe(Simulator& simulator, std::shared_ptr<RunLog> givenLog)
     : simulator(simulator)
-    , course(std::move(givenCourse))
-    , choices(course->choices)
-    , chaos(choices, course->isSeeded)
-    , clock(simulator.machine.scheduler)
-    , director(addHost<Host>(L, "test"))
+    , log(std::move(givenLog))
+    , choices(log->choices)
+    , chaos(choices, log->isSeeded)
+    , schedule(simulator.runtime.scheduler, this)
+    , director(addRealm<SimulatedRealm>("test"))
 {
-    clock.onFrame = [this](lua_State* running, bool isHeartbeat) { return fireFrame(running, isHeartbeat); };
 }
 
 uint64_t Universe::nextSeed()
@@ -62,60 +21,55 @@ uint64_t Universe::nextSeed()
     return RandomStream::mix(RandomStream::mix(choices.seed, 0), ++seedsGiven);
 }
 
-bool Universe::owns(const Realm* realm) const
+void Universe::trace(Heap& heap)
 {
-    return realm && &static_cast<const Host*>(realm)->universe == this;
+    state.trace(heap);
+    for (const auto& realm : realms)
+        realm->trace(heap);
+}
+
+void Universe::onCollected(lua_State* L)
+{
+    simulator.forget(L, *this);
+}
+
+size_t Universe::countNewlyWaiting(lua_State* L)
+{
+    std::vector<lua_State*> threads = simulator.runtime.heap.threadsOf(L, *this);
+    std::ranges::sort(threads);
+    auto last = std::unique(threads.begin(), threads.end());
+    auto waits = [L](lua_State* thread) { return isWaiting(L, thread); };
+    auto count = static_cast<size_t>(std::count_if(threads.begin(), last, waits));
+    if (schedule.frameListeners)
+        count += schedule.frameListeners->countWaiting(L);
+    return count - std::min(count, std::exchange(countedThreads, count));
 }
 
 Universe::Ending Universe::drive(lua_State* L, const Goal& goal)
 {
-    Machine& machine = simulator.machine;
-    Watch watch{goal.watched};
-    ScopedValue running(isRunning, true);
-    ScopedValue driver(hasDriver, !goal.isForIdleTest);
-    ScopedValue watching(currentWatch, &watch);
-    errorRef = lua_unref(L, errorRef);
-    touch();
-    if (goal.begin)
-        watch.thread = goal.begin();
-    ScopedValue callback(lua_callbacks(L)->preresume, watch.thread ? noteResume : nullptr);
-
-    int top = lua_gettop(L);
-    lua_rawcheckstack(L, 2 * LUA_MINSTACK);
-    Ticks ranAt = clock.now();
-    size_t ranAtStep = 0;
-    for (size_t steps = 1;; ++steps, lua_settop(L, top))
-    {
-        machine.scheduler.runDeferred(L);
-        if (errorRef != LUA_NOREF ||
-            (steps % kStepsPerClockRead ? machine.guard.hasStopped() : machine.guard.isStopping()))
-            return Ending::Failed;
-        if (goal.isForIdleTest ? watch.hasRun : goal.isDone && *goal.isDone)
-            return Ending::Done;
-
-        bool isOverdue =
-            watch.thread && clock.now() - ranAt > settings.patience && steps - ranAtStep > kFewestStalledSteps;
-        if (isOverdue && !watch.hasRun && !clock.willWake(L, watch.thread))
-            return Ending::Stalled;
-        if (watch.hasRun || isOverdue)
-        {
-            watch.hasRun = false;
-            ranAt = clock.now();
-            ranAtStep = steps;
-        }
-        if (!clock.step(L, goal.limit))
-            return Ending::Idle;
-    }
+    Runtime& runtime = simulator.runtime;
+    Heap::Pins pins(runtime.heap, this);
+    ScopedValue driver(hasDriver, true);
+    error.release(L);
+    use();
+    lua_State* watched = goal.begin ? goal.begin() : nullptr;
+    auto isOver = [&] { return error || runtime.guard.isStoppingSoon() || (goal.isDone && *goal.isDone); };
+    Clock::Ending ending = runtime.clock.run(L, {&schedule, goal.duration, isOver, watched});
+    if (error || runtime.guard.hasStopped())
+        return Ending::Failed;
+    if (ending == Clock::Ending::Reached)
+        return Ending::Done;
+    return ending == Clock::Ending::Idle ? Ending::Idle : Ending::Stalled;
 }
 
 void Universe::raiseEnding(lua_State* L, Ending ending, lua_State* watched)
 {
-    if (ending == Ending::Failed && errorRef == LUA_NOREF)
+    if (ending == Ending::Failed && !error)
         raiseBare(L, "the test is being stopped");
     if (ending == Ending::Failed)
     {
-        lua_getref(L, errorRef);
-        errorRef = lua_unref(L, errorRef);
+        error.push(L);
+        error.release(L);
     }
     else
     {
@@ -123,13 +77,13 @@ void Universe::raiseEnding(lua_State* L, Ending ending, lua_State* watched)
                                 ? "nothing is left that could wake it"
                                 : format(
                                       "nothing has woken it for {} s; if it is only slow, raise the option patience",
-                                      toSeconds(settings.patience)
+                                      toSeconds(schedule.patience)
                                   );
         pushText(
             L,
             format("deadlock: the function cannot finish, since {}{}", cause, describeWaitingThreads(L, *this, watched))
         );
-        simulator.machine.carryTrace(L, traceOf(watched));
+        carryTrace(L, traceOf(watched));
     }
     if (watched && lua_costatus(L, watched) == LUA_COSUS)
         lua_resetthread(watched);
@@ -139,19 +93,19 @@ void Universe::raiseEnding(lua_State* L, Ending ending, lua_State* watched)
 bool Universe::passToDriver(lua_State* thread, std::string trace)
 {
     // The error that unwinds a stopped test is ours, and raising it would end a thread whose wait is to be reported.
-    if (!hasDriver || errorRef != LUA_NOREF || simulator.machine.guard.hasStopped())
+    if (!hasDriver || error || simulator.runtime.guard.hasStopped())
         return false;
     // An error that is nil would have no reference.
     if (lua_isnil(thread, -1))
         pushText(thread, "nil");
-    errorRef = lua_ref(thread, -1);
-    simulator.machine.carryTrace(thread, std::move(trace));
+    error = Ref(thread, -1, this);
+    carryTrace(thread, std::move(trace));
     return true;
 }
 
 void Universe::addInvariant(lua_State* L, std::string name)
 {
-    invariants.push_back({std::move(name), lua_ref(L, -1), traceOf(L)});
+    invariants.push_back({std::move(name), Ref(L, -1, this), traceOf(L)});
 }
 
 void Universe::checkInvariants(lua_State* L)
@@ -160,13 +114,13 @@ void Universe::checkInvariants(lua_State* L)
         return;
     ScopedValue checking(isCheckingInvariants, true);
     int top = lua_gettop(L);
-    for (size_t i = 0; i < invariants.size() && errorRef == LUA_NOREF; ++i, lua_settop(L, top))
+    for (size_t i = 0; i < invariants.size() && !error; ++i, lua_settop(L, top))
     {
-        lua_getref(L, invariants[i].ref);
+        invariants[i].check.push(L);
         lua_State* thread = director.runAtOnce(L, 0);
         bool hasRaised = lua_status(thread) != LUA_OK;
         bool isFalse = lua_gettop(thread) > 0 && lua_isboolean(thread, 1) && !lua_toboolean(thread, 1);
-        if ((!hasRaised && !isFalse) || simulator.machine.guard.hasStopped())
+        if ((!hasRaised && !isFalse) || simulator.runtime.guard.hasStopped())
             continue;
 
         Failure failure{.message = format("the invariant \"{}\" does not hold", invariants[i].name)};
@@ -185,42 +139,8 @@ void Universe::checkInvariants(lua_State* L)
         // It is recorded here, since whoever drives the clock may catch what is raised to stop it.
         pushText(L, failure.message);
         passToDriver(L, failure.trace);
-        simulator.machine.recorder().fail(std::move(failure));
+        simulator.runtime.recorder().fail(std::move(failure));
     }
-}
-
-void Universe::addFrameSignal(Signal& signal, size_t phase)
-{
-    signal.reusesThreads = true;
-    signal.onConnect = [this](lua_State* /*L*/) { touch(), clock.wantFrames(); };
-    newFrameSignals.push_back({phase, &signal});
-}
-
-bool Universe::fireFrame(lua_State* L, bool isHeartbeat)
-{
-    if (!newFrameSignals.empty())
-    {
-        frameSignals.insert(frameSignals.end(), newFrameSignals.begin(), newFrameSignals.end());
-        newFrameSignals.clear();
-        std::ranges::stable_sort(frameSignals, {}, &FrameSignal::phase);
-    }
-
-    for (auto [phase, signal] : frameSignals)
-    {
-        if (phase == kHeartbeat && !isHeartbeat)
-            break;
-        if ((phase == kHeartbeat) != isHeartbeat || !signal->hasListeners())
-            continue;
-        if (phase == kStepped)
-            lua_pushnumber(L, signal->realm->gameTime());
-        lua_pushnumber(L, toSeconds(clock.frameStep()));
-        signal->fire(L, phase == kStepped ? 2 : 1);
-        simulator.machine.scheduler.runDeferred(L);
-    }
-    if (!isHeartbeat)
-        return true;
-    std::erase_if(frameSignals, [](const FrameSignal& each) { return each.signal->realm->isDead; });
-    return !newFrameSignals.empty() || std::ranges::any_of(frameSignals, &Signal::hasListeners, &FrameSignal::signal);
 }
 
 void Universe::placePlayer(int64_t userId, Server* server)
@@ -229,23 +149,23 @@ void Universe::placePlayer(int64_t userId, Server* server)
         whereabouts[userId] = server;
     else
         whereabouts.erase(userId);
-    playerPeak.set(clock.now(), whereabouts.size());
+    playerPeak.set(schedule.now(), whereabouts.size());
 }
 
-int Universe::keepOnEnd(Host::OnEnd onEnd)
+int Universe::keepOnEnd(SimulatedRealm::OnEnd onEnd)
 {
     return onEnd ? onEnds.emplace(++lastTicket, std::move(onEnd)).first->first : 0;
 }
 
-Host::OnEnd Universe::takeOnEnd(int ticket)
+SimulatedRealm::OnEnd Universe::takeOnEnd(int ticket)
 {
     auto kept = onEnds.extract(ticket);
     return kept ? std::move(kept.mapped()) : nullptr;
 }
 
-Moment* Universe::note(const Host& host, std::string_view what, lua_State* L, std::string_view value)
+Moment* Universe::note(const SimulatedRealm& realm, std::string_view what, lua_State* L, std::string_view value)
 {
-    Moment* moment = course->history.add(clock.now(), host.name, what, value);
+    Moment* moment = log->history.add(schedule.now(), realm.name, what, value);
     if (moment && L)
         moment->location = userLineOf(L);
     return moment;

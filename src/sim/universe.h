@@ -2,14 +2,17 @@
 
 #include "sim/chaos.h"
 #include "sim/history.h"
-#include "sim/host.h"
 #include "sim/peak.h"
+#include "sim/simulated_realm.h"
 #include "sim/simulator.h"
 
 #include <set>
 
 namespace mohs
 {
+
+constexpr double kShortestFrameSeconds = 0.001;
+constexpr double kLongestFrameSeconds = 3600;
 
 struct UniverseSettings
 {
@@ -19,8 +22,6 @@ struct UniverseSettings
     Ticks cacheTime = 4 * kSecond;
     /// UpdateAsync first gives its callback the cached value.
     bool updatesReadCache = false;
-    /// How long `run` lets other threads go on while its own waits for nothing that the clock knows.
-    Ticks patience = 6 * kHour;
     bool defersSignals = false;
     size_t keyLength = 50;
     size_t nameLength = 50;
@@ -31,7 +32,7 @@ struct UniverseSettings
 };
 
 /// What chance decided in a run, and what came of it. It outlives the VM.
-struct Course
+struct RunLog
 {
     Choices choices;
     /// Delays and orders vary, and not only faults.
@@ -39,34 +40,42 @@ struct Course
     History history;
 };
 
-/// Servers, the services that they share, and the clock that they all run on.
-class Universe
+/// Servers, the services that they share, and the schedule that they all run on.
+class Universe final : public HeapObject
 {
 public:
-    Universe(lua_State* L, Simulator& simulator, std::shared_ptr<Course> course);
+    /// `Simulator::addUniverse` calls it.
+    Universe(Simulator& simulator, std::shared_ptr<RunLog> log);
 
     /// For a stream of random numbers of its own.
     uint64_t nextSeed();
-    /// The test is using this universe, so it is the one to run when the test waits.
-    void touch() { simulator.noteUse(*this); }
+    [[nodiscard]] std::string nextJobId() const { return format("job-{}", servers.size() + 1); }
+    /// The test is using this universe, so it moves while the test waits.
+    void use() { simulator.runtime.clock.use(schedule); }
+    /// Counts what the services keep towards the VM's memory.
+    void charge(ptrdiff_t bytes) { simulator.runtime.heap.charge(*this, bytes); }
 
     template<typename Kind, typename... Arguments>
-    Kind& addHost(lua_State* L, Arguments&&... arguments)
+    Kind& addRealm(Arguments&&... arguments)
     {
-        auto host = std::make_unique<Kind>(L, *this, std::forward<Arguments>(arguments)...);
-        return static_cast<Kind&>(*hosts.emplace_back(std::move(host)));
+        auto realm = std::make_unique<Kind>(*this, std::forward<Arguments>(arguments)...);
+        charge(sizeof(Kind));
+        return static_cast<Kind&>(*realms.emplace_back(std::move(realm)));
     }
-    [[nodiscard]] bool owns(const Realm* realm) const;
+    [[nodiscard]] bool owns(const Realm& realm) const { return realm.owner == this; }
 
     /// Whether this thread must wait for time to pass, and cannot move it.
-    [[nodiscard]] bool isInside(lua_State* L) const { return isRunning || owns(Realm::ofThread(L)); }
+    [[nodiscard]] bool isInside(lua_State* L) const
+    {
+        return hasDriver || schedule.isRunning() || owns(Realm::ofThread(L));
+    }
 
     enum class Ending : uint8_t
     {
         Done,
         /// Nothing more is due.
         Idle,
-        /// `watched` has not run for longer than our patience, and no timer will wake it.
+        /// The watched thread has not run for longer than our patience, and no timer will wake it.
         Stalled,
         /// A thread failed, or the test is being stopped.
         Failed,
@@ -74,15 +83,13 @@ public:
 
     struct Goal
     {
-        Ticks limit = kNever;
+        Ticks duration = kNever;
         const bool* isDone = nullptr;
-        lua_State* watched = nullptr;
-        /// It is done once `watched` has run. Errors then go to the test, since no caller is there to take them.
-        bool isForIdleTest = false;
         /// Runs first, so that its errors are the driver's too. It may return the thread to watch.
         std::function<lua_State*()> begin;
     };
 
+    /// Moves the clock for the calling thread, which is the driver until this returns.
     Ending drive(lua_State* L, const Goal& goal);
     /// Raises why a drive that ended so did not reach its goal.
     [[noreturn]] void raiseEnding(lua_State* L, Ending ending, lua_State* watched);
@@ -94,32 +101,36 @@ public:
     void addInvariant(lua_State* L, std::string name);
     void checkInvariants(lua_State* L);
 
-    /// `phase` is its place in `World::kFrameSignals`.
-    void addFrameSignal(Signal& signal, size_t phase);
-
     /// Null for a player who has left.
     void placePlayer(int64_t userId, Server* server);
 
     /// Zero stands for none.
-    int keepOnEnd(Host::OnEnd onEnd);
-    Host::OnEnd takeOnEnd(int ticket);
+    int keepOnEnd(SimulatedRealm::OnEnd onEnd);
+    SimulatedRealm::OnEnd takeOnEnd(int ticket);
 
     /// Adds to the history. `L`, if given, says which line of the user's caused it.
-    Moment* note(const Host& host, std::string_view what, lua_State* L = nullptr, std::string_view value = {});
+    Moment* note(const SimulatedRealm& realm, std::string_view what, lua_State* L = nullptr, std::string_view value = {});
+
+    /// Those that wait now, less those that an earlier call has counted. It is safe during a collection.
+    size_t countNewlyWaiting(lua_State* L);
+
+    void trace(Heap& heap) override;
+    void onCollected(lua_State* L) override;
 
     Simulator& simulator;
-    const std::shared_ptr<Course> course;
+    const std::shared_ptr<RunLog> log;
     Choices& choices;
     Chaos chaos;
-    Clock clock;
+    Schedule schedule;
     UniverseSettings settings;
     Attachments state;
-    std::vector<std::unique_ptr<Host>> hosts;
+    std::vector<std::unique_ptr<SimulatedRealm>> realms;
     std::vector<Server*> servers;
     size_t liveServers = 0;
     std::set<std::string> jobIds;
-    /// False for one that is as yet only a `Sim.clock`.
-    bool hasHandle = false;
+    /// What tests know it and its clock by. The first is empty for one that is as yet only a `Sim.clock`.
+    Ref handle;
+    Ref clockHandle;
     /// The server that each player is on.
     std::unordered_map<int64_t, Server*> whereabouts;
     Peak playerPeak;
@@ -128,33 +139,23 @@ private:
     struct Invariant
     {
         std::string name;
-        int ref;
+        Ref check;
         std::string trace;
     };
 
-    struct FrameSignal
-    {
-        size_t phase;
-        Signal* signal;
-    };
-
-    bool fireFrame(lua_State* L, bool isHeartbeat);
-
     uint64_t seedsGiven = 0;
-    bool isRunning = false;
     bool hasDriver = false;
-    int errorRef = LUA_NOREF;
+    /// For the driver to raise.
+    Ref error;
     std::vector<Invariant> invariants;
     bool isCheckingInvariants = false;
-    /// By phase. New ones join between frames.
-    std::vector<FrameSignal> frameSignals;
-    std::vector<FrameSignal> newFrameSignals;
-    std::unordered_map<int, Host::OnEnd> onEnds;
+    size_t countedThreads = 0;
+    std::unordered_map<int, SimulatedRealm::OnEnd> onEnds;
     int lastTicket = 0;
 
 public:
-    /// Where the test's own threads run. Last, since a host needs all the rest.
-    Host& director;
+    /// Where the test's own threads run. Last, since a realm needs all the rest.
+    SimulatedRealm& director;
 };
 
 /// Lists the threads of the universe that wait, and where. `first`, if any, is the one that the test waits for.

@@ -1,10 +1,10 @@
 #include "sim/library.h"
 
+#include "roblox/globals.h"
 #include "sim/record.h"
 #include "sim/services/data_store.h"
 #include "sim/services/services.h"
 #include "sim/table_reader.h"
-#include "vm/roblox/roblox.h"
 
 #include <cmath>
 
@@ -16,11 +16,11 @@ namespace
 
 constexpr double kLongestLatencySeconds = 3600;
 
-const Class& universeClass();
+const Record::Type& universeType();
 
 Universe& self(lua_State* L)
 {
-    return Record::selfOf<Universe>(L, universeClass());
+    return Record::selfOf<Universe>(L, universeType());
 }
 
 TableReader optionsAt(lua_State* L, int index)
@@ -58,14 +58,14 @@ void readLimits(const TableReader& limits, UniverseSettings& settings)
     settings.limitsRequests = limits.flag("requests").value_or(true);
 }
 
-void applyOptions(lua_State* L, Universe& universe, const TableReader& options)
+void readOptions(lua_State* L, Universe& universe, const TableReader& options)
 {
     UniverseSettings& settings = universe.settings;
     readSeconds(options, "latency", kLongestLatencySeconds, settings.latency);
     readSeconds(options, "messagingLatency", kLongestLatencySeconds, settings.messagingLatency);
-    readSeconds(options, "patience", INFINITY, settings.patience);
+    readSeconds(options, "patience", INFINITY, universe.schedule.patience);
     if (std::optional<double> step = options.number("frameStep", kShortestFrameSeconds, kLongestFrameSeconds))
-        universe.clock.setFrameStep(toTicks(*step));
+        universe.schedule.setFrameStep(toTicks(*step));
 
     settings.defersSignals = checkOneOf(
                                  L,
@@ -88,8 +88,8 @@ void applyOptions(lua_State* L, Universe& universe, const TableReader& options)
 
 Universe& makeUniverse(lua_State* L, std::optional<int64_t> seed)
 {
-    auto course = std::make_shared<Course>(Course{Choices(static_cast<uint64_t>(seed.value_or(1))), seed.has_value()});
-    return Simulator::of(L).addUniverse(L, std::move(course));
+    auto log = std::make_shared<RunLog>(RunLog{Choices(static_cast<uint64_t>(seed.value_or(1))), seed.has_value()});
+    return Simulator::of(L).addUniverse(std::move(log));
 }
 
 int newUniverse(lua_State* L)
@@ -98,9 +98,11 @@ int newUniverse(lua_State* L)
     TableReader options = optionsAt(L, 1);
     std::optional<int64_t> seed = options.whole("seed", 1, 0x1p53);
     Universe* ofClock = options.push("clock") == LUA_TNIL ? nullptr : universeOfClockAt(L, -1);
-    if (!lua_isnil(L, -1) && (!ofClock || ofClock->hasHandle || seed))
+    if (!lua_isnil(L, -1) && (!ofClock || ofClock->handle || seed))
         options.refuse("clock", "from Sim.clock, used by no other universe, and given without a seed");
-    pushUniverse(L, ofClock ? *ofClock : makeUniverse(L, seed), 1);
+    Universe& universe = ofClock ? *ofClock : makeUniverse(L, seed);
+    applyOptions(L, universe, 1);
+    pushUniverse(L, universe);
     return 1;
 }
 
@@ -108,7 +110,7 @@ int newClock(lua_State* L)
 {
     Ticks start = toTicks(luaL_optnumber(L, 1, 0));
     Universe& universe = makeUniverse(L, std::nullopt);
-    universe.clock.skipTo(std::min(start, kNever / 2));
+    universe.schedule.pass(std::min(start, kNever / 2));
     pushClock(L, universe);
     return 1;
 }
@@ -118,14 +120,14 @@ int addServer(lua_State* L)
     Universe& universe = self(L);
     TableReader options(L, 2, "the server's options", {"jobId", "placeId", "studio"});
     ServerSettings settings{
-        options.text("jobId").value_or(format("job-{}", universe.servers.size() + 1)),
+        options.text("jobId").value_or(universe.nextJobId()),
         options.number("placeId", 0, 0x1p53).value_or(1),
         options.flag("studio").value_or(false),
     };
     // Libraries tell their own lock from another's by it, and Roblox never gives one out twice.
-    if (!universe.jobIds.insert(settings.jobId).second)
+    if (universe.jobIds.contains(settings.jobId))
         raise(L, format("the universe already has a server with the jobId \"{}\"", settings.jobId));
-    pushServer(L, universe.addHost<Server>(L, std::move(settings)));
+    pushHandle(L, universe.addRealm<Server>(std::move(settings)));
     return 1;
 }
 
@@ -137,7 +139,7 @@ int listServers(lua_State* L)
     {
         if (server->isDead || server->isClosing)
             continue;
-        pushServer(L, *server);
+        pushHandle(L, *server);
         lua_rawseti(L, -2, lua_objlen(L, -2) + 1);
     }
     return 1;
@@ -154,6 +156,12 @@ int beginChaos(lua_State* L)
     return 0;
 }
 
+int calm(lua_State* L)
+{
+    self(L).chaos.calm();
+    return 0;
+}
+
 int addInvariant(lua_State* L)
 {
     Universe& universe = self(L);
@@ -164,9 +172,9 @@ int addInvariant(lua_State* L)
     return 0;
 }
 
-const Class& universeClass()
+const Record::Type& universeType()
 {
-    static const Class kClass{
+    static const Record::Type kType{
         .name = "Universe",
         .methods =
             {{"server", addServer},
@@ -174,20 +182,29 @@ const Class& universeClass()
              {"peek", [](lua_State* L) { return peekStored(L, self(L)); }},
              {"put", [](lua_State* L) { return putStored(L, self(L)); }},
              {"chaos", beginChaos},
-             {"calm", [](lua_State* L) { return self(L).chaos.calm(), 0; }},
+             {"calm", calm},
              {"invariant", addInvariant}},
-        .typeName = "Universe",
     };
-    return kClass;
+    return kType;
 }
 
 } // namespace
 
-void pushUniverse(lua_State* L, Universe& universe, int optionsIndex)
+void applyOptions(lua_State* L, Universe& universe, int index)
 {
-    applyOptions(L, universe, optionsAt(L, optionsIndex));
-    universe.hasHandle = true;
-    Record record(L, universeClass(), &universe);
+    Heap::Pins pins(universe.simulator.runtime.heap, &universe);
+    readOptions(L, universe, optionsAt(L, index));
+}
+
+void pushUniverse(lua_State* L, Universe& universe)
+{
+    if (universe.handle)
+    {
+        universe.handle.push(L);
+        return;
+    }
+    Record record(L, universeType(), universe, &universe);
+    universe.handle = Ref(L, -1, &universe);
     pushClock(L, universe);
     record.take("clock");
     pushRandom(L, universe.nextSeed());
@@ -201,7 +218,7 @@ void pushUniverse(lua_State* L, Universe& universe, int optionsIndex)
 void pushSimLibrary(lua_State* L)
 {
     lua_newtable(L);
-    setFunctions(L, {{"universe", newUniverse}, {"clock", newClock}});
+    setFunctions(L, {{"universe", newUniverse}, {"clock", newClock}, {"current", giveCurrent}, {"set", setAnyProperty}, {"fire", fireAnySignal}});
 }
 
 } // namespace mohs

@@ -1,7 +1,7 @@
 #include "sim/value_json.h"
 
 #include "platform/json_writer.h"
-#include "vm/roblox/roblox.h"
+#include "roblox/needs_engine.h"
 #include "vm/stack.h"
 
 #include <algorithm>
@@ -172,15 +172,18 @@ bool pushTagged(lua_State* L, const Json& object)
     if (object.members().size() != 3 || std::ranges::none_of(object.members(), isMark))
         return false;
     if (object["t"].text() == "numeric")
-        return lua_pushnumber(L, std::strtod(object["v"].text().c_str(), nullptr)), true;
+    {
+        lua_pushnumber(L, std::strtod(object["v"].text().c_str(), nullptr));
+        return true;
+    }
     if (object["t"].text() != "buffer")
         return false;
     // An error that a script could catch would send it down a path that it never takes on Roblox.
     const std::string& text = object["base64"].text();
     if (!object["base64"].string())
-        touchEngine(L, "HttpService:JSONDecode, for a compressed buffer");
+        needEngine(L, "HttpService:JSONDecode, for a compressed buffer");
     if (text.find_first_not_of('=', text.find_first_not_of(kBase64)) != std::string::npos)
-        touchEngine(L, "HttpService:JSONDecode, for a buffer that is not in base64");
+        needEngine(L, "HttpService:JSONDecode, for a buffer that is not in base64");
     pushBuffer(L, fromBase64(text));
     return true;
 }

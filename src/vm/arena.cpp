@@ -9,6 +9,14 @@
 #include <cstring>
 #include <utility>
 
+// Under ASan, all of the region that no block holds is poisoned.
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#endif
+
 // NOLINTBEGIN(cppcoreguidelines-no-malloc): this is an allocator
 namespace mohs
 {
@@ -23,6 +31,7 @@ constexpr size_t kSaveUnit = 256;
 
 void markUntouched(void* block, size_t size)
 {
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
     std::fill_n(static_cast<uint64_t*>(block), size / sizeof(kUntouched), kUntouched);
 }
 
@@ -34,17 +43,16 @@ bool isUntouched(const char* unit)
 
 } // namespace
 
-Arena::Arena(bool willSave, bool isSteady)
-    : regionBytes(isSteady ? kSteadyRegionBytes : kRegionBytes)
-    , region(static_cast<char*>(isSteady ? reserveAlignedMemory(regionBytes) : reserveMemory(regionBytes)))
-    , canSave(willSave)
-    , marksUnused(willSave)
+Arena::Arena(bool isDeterministic)
+    : regionBytes(isDeterministic ? kDeterministicRegionBytes : kRegionBytes)
+    , region(static_cast<char*>(isDeterministic ? reserveAlignedMemory(regionBytes) : reserveMemory(regionBytes)))
 {
 }
 
 Arena::~Arena()
 {
     releaseAllOutside();
+    ASAN_UNPOISON_MEMORY_REGION(region, committedBytes);
     if (region)
         releaseMemory(region, regionBytes);
 }
@@ -96,7 +104,11 @@ void* Arena::resize(void* block, size_t oldSize, size_t newSize)
     if (block && !isInRegion(block))
         return resizeOutside(block, newSize);
     if (block && granules(oldSize) == granules(newSize))
+    {
+        ASAN_POISON_MEMORY_REGION(block, oldSize);
+        ASAN_UNPOISON_MEMORY_REGION(block, newSize);
         return block;
+    }
 
     void* moved = takeFromRegion(newSize);
     moved = moved ? moved : resizeOutside(nullptr, newSize);
@@ -113,7 +125,10 @@ void* Arena::takeFromRegion(size_t size)
     if (size > kLargestSmallBlock || !region)
         return nullptr;
     if (void*& first = state.freeBlocks[granules(size)]; first)
+    {
+        ASAN_UNPOISON_MEMORY_REGION(first, std::max(size, sizeof(void*)));
         return std::exchange(first, *static_cast<void**>(first));
+    }
 
     size_t rounded = granules(size) * kGranule;
     if (state.taken + rounded > committedBytes)
@@ -122,11 +137,16 @@ void* Arena::takeFromRegion(size_t size)
         bool isSureToFill = committedBytes == 0 || committedBytes >= 4 * kCommitBytes;
         if (committedBytes == regionBytes || !commitMemory(region + committedBytes, kCommitBytes, isSureToFill))
             return nullptr;
+        ASAN_POISON_MEMORY_REGION(region + committedBytes, kCommitBytes);
         committedBytes += kCommitBytes;
     }
+    char* block = region + state.taken;
+    state.taken += rounded;
     if (marksUnused)
-        markUntouched(region + state.taken, rounded);
-    return region + std::exchange(state.taken, state.taken + rounded);
+        markUntouched(block, rounded);
+    ASAN_POISON_MEMORY_REGION(block, rounded);
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
+    return block;
 }
 
 void* Arena::resizeOutside(void* block, size_t size)
@@ -148,7 +168,9 @@ void Arena::release(void* block, size_t size)
     {
         if (marksUnused)
             markUntouched(block, granules(size) * kGranule);
+        ASAN_UNPOISON_MEMORY_REGION(block, sizeof(void*));
         *static_cast<void**>(block) = std::exchange(state.freeBlocks[granules(size)], block);
+        ASAN_POISON_MEMORY_REGION(block, granules(size) * kGranule);
         return;
     }
     Outside* header = static_cast<Outside*>(block) - 1;
@@ -170,6 +192,7 @@ std::optional<Arena::Image> Arena::copy()
     if (outside.next != &outside)
         return std::nullopt;
 
+    ASAN_UNPOISON_MEMORY_REGION(region, state.taken);
     Image image{state};
     for (size_t offset = 0; offset < state.taken; offset += kSaveUnit)
     {
@@ -184,24 +207,20 @@ std::optional<Arena::Image> Arena::copy()
     return image;
 }
 
-bool Arena::save()
+void Arena::charge(ptrdiff_t bytes)
 {
-    std::optional<Image> image = canSave ? copy() : std::nullopt;
-    canSave = image.has_value();
-    saved = std::move(image).value_or(Image());
-    return canSave;
+    if (bytes > 0 && isLimited && !admit(static_cast<size_t>(bytes)))
+        wasExceeded = true;
+    state.inUse += static_cast<size_t>(bytes);
 }
 
-void Arena::restore(bool toSaveAgain)
+void Arena::restore(const Image& image, bool willCopy)
 {
-    if (toSaveAgain)
-        markUntouched(region, saved.state.taken);
-    restore(saved);
-    marksUnused = canSave && (toSaveAgain || saved.bytes.empty());
-}
-
-void Arena::restore(const Image& image)
-{
+    ASAN_POISON_MEMORY_REGION(region, state.taken);
+    ASAN_UNPOISON_MEMORY_REGION(region, image.state.taken);
+    marksUnused = willCopy;
+    if (willCopy)
+        markUntouched(region, image.state.taken);
     releaseAllOutside();
     state = image.state;
     wasExceeded = false;

@@ -37,9 +37,9 @@ public:
         std::vector<char> bytes;
     };
 
-    /// `willSave` allows `save`. Luau orders a table of objects by the low 32 bits of their addresses; `isSteady` makes
-    /// those the same in every run, with a region that is aligned to 4 GiB and large enough for all small blocks.
-    Arena(bool willSave, bool isSteady);
+    /// Luau orders a table of objects by the low 32 bits of their addresses. `isDeterministic` makes those the same in
+    /// every run, with a region that is aligned to 4 GiB and large enough for all small blocks.
+    explicit Arena(bool isDeterministic);
     Arena(const Arena&) = delete;
     Arena& operator=(const Arena&) = delete;
     ~Arena();
@@ -49,14 +49,14 @@ public:
 
     [[nodiscard]] bool hasRegion() const { return region != nullptr; }
 
-    /// Remembers the present contents. Returns false if they cannot be restored, as when some lie outside the region.
-    bool save();
-    /// Returns to the saved contents. Every block allocated since is gone.
-    void restore(bool toSaveAgain);
-
-    /// The same two, for contents that the caller keeps. A copy is smallest after `restore(true)`.
+    /// Nothing if the contents cannot be restored, as when some lie outside the region.
     std::optional<Image> copy();
-    void restore(const Image& image);
+    /// Every block allocated since the copy is gone. The next copy is far smaller if `willCopy` announces it.
+    void restore(const Image& image, bool willCopy);
+
+    /// Counts bytes that C++ keeps for the VM, until the next `restore`. They are never refused, but can set
+    /// `wasExceeded`.
+    void charge(ptrdiff_t bytes);
 
     /// While `isLimited`, allocations that would put more bytes than this in use are refused, and set `wasExceeded`.
     size_t limit = static_cast<size_t>(-1);
@@ -67,7 +67,7 @@ public:
 
 private:
     static constexpr size_t kRegionBytes = size_t{32} << 20;
-    static constexpr size_t kSteadyRegionBytes = size_t{1} << 30;
+    static constexpr size_t kDeterministicRegionBytes = size_t{1} << 30;
     static constexpr size_t kCommitBytes = size_t{2} << 20;
 
     /// The header of a block from malloc, linked so that `restore` can free it.
@@ -91,10 +91,8 @@ private:
     char* region;
     State state;
     Outside outside{&outside, &outside};
-    Image saved;
-    bool canSave;
     /// Memory that holds nothing is marked so, for the next copy to leave out.
-    bool marksUnused;
+    bool marksUnused = false;
 };
 
 } // namespace mohs

@@ -1,13 +1,8 @@
 #include "vm/coverage_counter.h"
 
-#include <lapi.h>
-#include <lbytecode.h>
-#include <ldebug.h>
-#include <lobject.h>
-#include <lualib.h>
-#include <lvm.h>
+#include "vm/luau_internals.h"
 
-#include <Luau/BytecodeUtils.h>
+#include <lualib.h>
 
 #include <algorithm>
 #include <utility>
@@ -15,58 +10,37 @@
 namespace mohs
 {
 
-namespace
-{
-
-Proto* protoAt(lua_State* L, int index)
-{
-    return clvalue(luaA_toobject(L, index))->l.p;
-}
-
-} // namespace
-
 /// Luau's own lua_getcoverage builds every function of a module, which costs more than the tests do. A function that
 /// was never built was never called, so only the first visit, which learns the lines, needs them all.
-void CoverageCounter::Counts::add(lua_State* L, Proto* proto, bool isFirstTime, bool isChunk)
+void CoverageCounter::Counts::add(lua_State* L, Proto* chunk, bool isFirstTime)
 {
-    if (proto->lazychunk && !isFirstTime)
-        return;
-    if (proto->lazychunk)
-        luaV_buildlazyproto(L, proto);
+    internals::forEachFunction(L, chunk, isFirstTime, [&](Proto* function) { addFunction(function, function == chunk); });
+}
 
+void CoverageCounter::Counts::addFunction(Proto* function, bool isChunk)
+{
     bool isFirstStatement = !isChunk;
     int line = 0;
     int lineHits = 0;
-    for (int at = 0; at < proto->sizecode;
-         at += Luau::getOpLength(static_cast<LuauOpcode>(LUAU_INSN_OP(proto->code[at]))))
+    auto addStatement = [&](int statementLine, int hits)
     {
-        Instruction& instruction = proto->code[at];
-        if (LUAU_INSN_OP(instruction) != LOP_COVERAGE)
-            continue;
-        int hits = LUAU_INSN_E(instruction);
-        instruction = LOP_COVERAGE;
-
         if (std::exchange(isFirstStatement, false))
         {
-            auto id = static_cast<size_t>(proto->bytecodeid);
-            functions.resize(std::max(functions.size(), id + 1));
-            if (functions[id].line == 0)
-                functions[id] = {proto->debugname ? getstr(proto->debugname) : "", proto->linedefined};
-            functions[id].hits += hits;
+            internals::FunctionInfo info = internals::describe(function);
+            auto index = static_cast<size_t>(info.index);
+            functions.resize(std::max(functions.size(), index + 1));
+            if (functions[index].line == 0)
+                functions[index] = {info.name ? info.name : "", info.line};
+            functions[index].hits += hits;
         }
 
         // A line of several statements counts as often as the busiest of them.
-        if (int statementLine = luaG_getline(proto, at); statementLine != line)
-        {
-            line = statementLine;
+        if (std::exchange(line, statementLine) != statementLine)
             lineHits = 0;
-        }
         lines.addHits(line, std::max(hits - lineHits, 0));
         lineHits = std::max(hits, lineHits);
-    }
-
-    for (int i = 0; i < proto->sizep; ++i)
-        add(L, proto->p[i], isFirstTime, false);
+    };
+    internals::takeHits(function, std::ref(addStatement));
 }
 
 FileCoverage CoverageCounter::Counts::total() const
@@ -80,7 +54,7 @@ FileCoverage CoverageCounter::Counts::total() const
 void CoverageCounter::track(lua_State* L, int index, const Module& module)
 {
     lua_ref(L, index);
-    tracked.emplace_back(&module, protoAt(L, index));
+    tracked.emplace_back(&module, internals::functionAt(L, index));
 }
 
 void CoverageCounter::collect(lua_State* L, bool vmRunsOn)
@@ -88,7 +62,7 @@ void CoverageCounter::collect(lua_State* L, bool vmRunsOn)
     for (auto [module, proto] : tracked)
     {
         auto [entry, isNew] = counts.try_emplace(module);
-        entry->second.add(L, proto, isNew, true);
+        entry->second.add(L, proto, isNew);
     }
     if (!vmRunsOn)
         tracked.clear();
@@ -127,7 +101,7 @@ FileCoverage CoverageCounter::withoutHits(const Compiled& compiled)
     std::unique_ptr<lua_State, void (*)(lua_State*)> state(luaL_newstate(), lua_close);
     Counts counts;
     if (luau_load(state.get(), "=", compiled.bytecode.data(), compiled.bytecode.size(), 0) == 0)
-        counts.add(state.get(), protoAt(state.get(), -1), true, true);
+        counts.add(state.get(), internals::functionAt(state.get(), -1), true);
     return withDroppedCode(counts.total(), compiled);
 }
 

@@ -48,7 +48,8 @@ private:
         /// By the function's number in its module. A line of 0 marks one that is left out.
         std::vector<FunctionCoverage> functions;
 
-        void add(lua_State* L, Proto* proto, bool isFirstTime, bool isChunk);
+        void add(lua_State* L, Proto* chunk, bool isFirstTime);
+        void addFunction(Proto* function, bool isChunk);
         [[nodiscard]] FileCoverage total() const;
     };
 

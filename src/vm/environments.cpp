@@ -1,8 +1,8 @@
 #include "vm/environments.h"
 
 #include "vm/luau_internals.h"
-#include "vm/machine.h"
-#include "vm/roblox/roblox.h"
+#include "vm/runtime.h"
+#include "vm/stack.h"
 
 #include <utility>
 
@@ -12,9 +12,16 @@ namespace mohs
 namespace
 {
 
-constexpr int kShared = 1;
-constexpr int kMetatable = 2;
-constexpr int kOwnTables = 3;
+/// The one value on the stack of the shared thread, and of the modules' thread.
+constexpr int kHeld = 1;
+
+lua_State* makeLastingThread(lua_State* L)
+{
+    lua_State* thread = lua_newthread(L);
+    lua_ref(L, -1);
+    lua_pop(L, 1);
+    return thread;
+}
 
 /// Pushes a copy of the thread's globals, with copies of the libraries in them.
 void pushCopyOfGlobals(lua_State* L)
@@ -52,91 +59,79 @@ void watchLevels(lua_State* L, int levels)
 
 } // namespace
 
-Environments::Environments(Project& project)
-    : project(&project)
-{
-    internals::onWatchedWrite([](lua_State* L) { Machine::of(L).environments.stopCaching(); });
-}
-
 void Environments::install(lua_State* L)
 {
-    frameworkThread = lua_newthread(L);
-    lua_ref(L, -1);
-    pushCopyOfGlobals(L);
-    lua_setreadonly(L, -1, true);
-    lua_setsafeenv(L, -1, true);
-    lua_setfenv(L, -2);
+    internals::onWatchedWrite([](lua_State* writer) { Runtime::of(writer).environments.stopCaching(); });
 
-    userThread = lua_newthread(L);
-    lua_ref(L, -1);
-    lua_pop(L, 2);
-    lua_setsafeenv(userThread, LUA_GLOBALSINDEX, true);
-    lua_pushvalue(userThread, LUA_GLOBALSINDEX);
-    watch(userThread);
-    lua_createtable(userThread, 0, 1);
-    lua_pushvalue(userThread, kShared);
-    lua_setfield(userThread, kMetatable, "__index");
-    lua_createtable(userThread, 64, 0);
+    frameworkThread = makeLastingThread(L);
+    pushCopyOfGlobals(frameworkThread);
+    lua_setreadonly(frameworkThread, -1, true);
+    lua_setsafeenv(frameworkThread, -1, true);
+    lua_replace(frameworkThread, LUA_GLOBALSINDEX);
+
+    sharedThread = makeLastingThread(L);
+    lua_setsafeenv(sharedThread, LUA_GLOBALSINDEX, true);
+    lua_createtable(sharedThread, 0, 1);
+    lua_pushvalue(sharedThread, LUA_GLOBALSINDEX);
+    watch(sharedThread);
+    lua_setfield(sharedThread, kHeld, "__index");
+
+    // Weak, since a module's globals lead to its whole universe.
+    moduleThread = makeLastingThread(L);
+    lua_createtable(moduleThread, 0, 16);
+    lua_createtable(moduleThread, 0, 1);
+    lua_pushliteral(moduleThread, "k");
+    lua_setfield(moduleThread, -2, "__mode");
+    lua_setmetatable(moduleThread, kHeld);
 }
 
-void Environments::restore()
+void Environments::pushSimulatedGlobals(lua_State* L)
 {
-    isCaching = true;
-    realmThread = nullptr;
-    templateRef = LUA_NOREF;
-}
-
-void Environments::pushRobloxTemplate(lua_State* L)
-{
-    if (templateRef == LUA_NOREF)
+    if (!simulatedGlobals)
     {
-        realmThread = lua_newthread(frameworkThread);
-        lua_ref(frameworkThread, -1);
-        lua_pop(frameworkThread, 1);
-        pushCopyOfGlobals(realmThread);
-        templateRef = lua_ref(realmThread, -1);
-        lua_replace(realmThread, LUA_GLOBALSINDEX);
-        if (project->globals == Globals::Plain)
-            openRobloxGlobals(realmThread);
+        lua_State* thread = lua_newthread(L);
+        pushCopyOfGlobals(frameworkThread);
+        lua_xmove(frameworkThread, thread, 1);
+        lua_pushvalue(thread, -1);
+        lua_replace(thread, LUA_GLOBALSINDEX);
+        Runtime::of(L).engine->openSimulatedGlobals(thread);
+        simulatedGlobals = Ref(thread, 1, nullptr);
+        lua_pop(L, 1);
     }
-    lua_getref(L, templateRef);
+    simulatedGlobals.push(L);
 }
 
-lua_State* Environments::loaderFor(lua_State* L, const Module& module, Realm* realm)
+void Environments::pushSharedScope(lua_State* L) const
 {
-    if (realm)
-    {
-        realm->pushModuleScope(L, module);
-        lua_settop(realmThread, 0);
-        lua_xmove(L, realmThread, 2);
-        return withOwnGlobals(realmThread);
-    }
-    if (module.embedded)
-        return frameworkThread;
-    if (project->globals == Globals::Plain)
-        return userThread;
+    lua_xpush(sharedThread, L, kHeld);
+}
+
+lua_State* Environments::threadForCode(lua_State* L, Realm& realm, bool hasScript)
+{
+    if (!hasScript && !realm.isSimulated())
+        return sharedThread;
+
+    lua_rawcheckstack(L, 4);
+    if (!hasScript)
+        lua_pushnil(L);
+    lua_createtable(L, 0, 1);
+    lua_insert(L, -2);
+    lua_rawsetfield(L, -2, "script");
+    realm.pushScope(L);
+    lua_setmetatable(L, -2);
 
     // Running out of memory may have left something behind.
-    lua_settop(userThread, kOwnTables);
-    lua_pushvalue(userThread, kMetatable);
-    pushInstance(userThread, project->place->instanceOf(module.path));
-    return withOwnGlobals(userThread);
-}
-
-lua_State* Environments::withOwnGlobals(lua_State* holder)
-{
-    lua_createtable(holder, 0, 1);
-    lua_replace(holder, LUA_GLOBALSINDEX);
-    lua_rawsetfield(holder, LUA_GLOBALSINDEX, "script");
-    lua_setmetatable(holder, LUA_GLOBALSINDEX);
+    lua_settop(moduleThread, kHeld);
+    lua_xmove(L, moduleThread, 1);
     if (isCaching)
     {
-        lua_setsafeenv(holder, LUA_GLOBALSINDEX, true);
-        lua_pushvalue(holder, LUA_GLOBALSINDEX);
-        lua_xmove(holder, userThread, 1);
-        lua_rawseti(userThread, kOwnTables, lua_objlen(userThread, kOwnTables) + 1);
+        lua_setsafeenv(moduleThread, -1, true);
+        lua_pushvalue(moduleThread, -1);
+        lua_pushboolean(moduleThread, true);
+        lua_rawset(moduleThread, kHeld);
     }
-    return holder;
+    lua_replace(moduleThread, LUA_GLOBALSINDEX);
+    return moduleThread;
 }
 
 void Environments::watch(lua_State* L) const
@@ -170,14 +165,9 @@ void Environments::stopCaching()
 {
     if (!std::exchange(isCaching, false))
         return;
-    lua_setsafeenv(userThread, kShared, false);
-    for (int at = 0; (at = lua_rawiter(userThread, kOwnTables, at)) >= 0; lua_pop(userThread, 2))
-        lua_setsafeenv(userThread, -1, false);
-}
-
-void Environments::pushShared(lua_State* L) const
-{
-    lua_xpush(userThread, L, kShared);
+    lua_setsafeenv(sharedThread, LUA_GLOBALSINDEX, false);
+    for (int at = 0; (at = lua_rawiter(moduleThread, kHeld, at)) >= 0; lua_pop(moduleThread, 2))
+        lua_setsafeenv(moduleThread, -2, false);
 }
 
 } // namespace mohs

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "vm/realm.h"
+#include "vm/heap.h"
 
 namespace mohs
 {
+
+class Realm;
 
 /// The globals that a VM's modules see.
 ///
@@ -14,16 +16,18 @@ namespace mohs
 class Environments
 {
 public:
-    explicit Environments(Project& project);
-
     /// Takes the framework's copy of the globals as they now are.
     void install(lua_State* L);
 
-    /// A thread whose globals are the module's. Luau caches a chunk's globals from those of the thread that loads it.
-    lua_State* loaderFor(lua_State* L, const Module& module, Realm* realm);
+    // Luau caches a chunk's globals from those of the thread that loads it, so these give a thread to load one on.
+    [[nodiscard]] lua_State* threadForFramework() const { return frameworkThread; }
+    /// With `hasScript`, the code gets globals of its own, and their `script` is popped from the stack.
+    lua_State* threadForCode(lua_State* L, Realm& realm, bool hasScript);
 
-    /// Pushes Roblox's globals as no test has changed them, whatever the project's own are, for realms to copy.
-    void pushRobloxTemplate(lua_State* L);
+    /// Pushes what simulated realms copy their globals from, which no test has changed.
+    void pushSimulatedGlobals(lua_State* L);
+    /// Pushes the metatable that leads to the globals of the spec's own realm.
+    void pushSharedScope(lua_State* L) const;
 
     /// Call it for each table of globals that modules will see, on top of the stack, once it is filled.
     void watch(lua_State* L) const;
@@ -31,22 +35,15 @@ public:
     /// Adds globals to those of a function.
     void inject(lua_State* L, int functionIndex, int globalsIndex);
 
-    /// Pushes the globals that the user's modules share.
-    void pushShared(lua_State* L) const;
-
-    void restore();
-
 private:
     void stopCaching();
-    /// Gives `holder` globals of their own, from the metatable and the `script` on top of its stack.
-    lua_State* withOwnGlobals(lua_State* holder);
 
-    Project* project;
-    lua_State* realmThread = nullptr;
-    int templateRef = LUA_NOREF;
     lua_State* frameworkThread = nullptr;
-    /// Its stack holds the shared globals, the metatable that leads to them, and the list of modules' own tables.
-    lua_State* userThread = nullptr;
+    /// Its globals are the shared ones, and its stack holds the metatable that leads to them.
+    lua_State* sharedThread = nullptr;
+    /// Gets the globals of each module that has its own. Its stack holds a weak set of those that are cached.
+    lua_State* moduleThread = nullptr;
+    Ref simulatedGlobals;
     bool isCaching = true;
 };
 

@@ -7,7 +7,9 @@
 namespace mohs
 {
 
-/// What the simulator adds to a VM. It is made when `@mohs/sim` is first required, and lasts until the VM is restored.
+class Realm;
+
+/// What the simulator adds to a VM. It is made when it is first needed, and lasts until the VM is restored.
 class Extension
 {
 public:
@@ -15,19 +17,15 @@ public:
 
     /// Pushes the functions that `luau/sim` is made of.
     virtual void pushLibrary(lua_State* L) = 0;
-    /// These serve `Enum` and `Instance.new`, unless they return false.
-    virtual bool pushEnum(lua_State* L, std::string_view name) = 0;
-    virtual bool pushNewInstance(lua_State* L, std::string_view className) = 0;
+    /// Starts a universe, and returns its server or client for a spec to run on.
+    virtual Realm& startRealmForSpec(lua_State* L) = 0;
 
-    /// `awaited` waits, and the VM's own scheduler has nothing to run. Returns whether the thread could be woken.
-    virtual bool runUntilResumed(lua_State* L, lua_State* awaited) = 0;
     /// Lines to add when a test has been ended from outside.
     virtual std::string describeWaits(lua_State* L) = 0;
-    /// The same, for one that has run out of memory.
-    [[nodiscard]] virtual std::string describeMemory() const = 0;
     /// Whether a new one could take its place.
     [[nodiscard]] virtual bool isUnused() const = 0;
-    virtual void finishFile(lua_State* L) = 0;
+    /// Returns how many threads its universes leave waiting.
+    virtual size_t finishFile(lua_State* L) = 0;
 };
 
 } // namespace mohs

@@ -14,7 +14,8 @@ void openTaskLibrary(lua_State* L);
 /// Makes the argument at `index` a thread, if it is a function.
 lua_State* toThread(lua_State* L, int index);
 
-/// Pushes the table through which the framework's runner reaches this host. `luau/types.luau` has its contract.
+/// The table through which the framework's runner reaches this host. `luau/types.luau` has its contract.
+void installRunnerHost(lua_State* L);
 void pushRunnerHost(lua_State* L);
 
 } // namespace mohs

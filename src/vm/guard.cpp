@@ -1,6 +1,7 @@
 #include "vm/guard.h"
 
 #include "platform/system.h"
+#include "vm/arena.h"
 #include "vm/stack.h"
 
 #include <utility>
@@ -8,12 +9,12 @@
 namespace mohs
 {
 
-Guard::Guard(Arena& arena, Scheduler& scheduler, size_t memoryMb)
+Guard::Guard(Arena& arena, Scheduler& scheduler, Clock& clock, size_t memoryMb)
     : arena(arena)
     , scheduler(scheduler)
+    , clock(clock)
     , memoryMb(memoryMb)
 {
-    arena.limit = memoryMb << 20;
     scheduler.shouldStop = [this] { return isStopping(); };
 }
 
@@ -22,7 +23,7 @@ void Guard::setBudget(double milliseconds)
     double now = monotonicSeconds();
     budgetMs = milliseconds;
     deadline = now + (milliseconds / 1000);
-    scheduler.markRealTime(now);
+    clock.markRealTime(now);
 }
 
 bool Guard::isStopping()
@@ -54,9 +55,13 @@ int Guard::drive(lua_State* L)
     self.arena.isLimited = true;
     self.scheduler.resume(L, self.awaited, self.awaitedArguments);
     self.scheduler.runDeferred(L);
-    while (!self.isStopping() && lua_costatus(L, self.awaited) == LUA_COSUS)
-        if (!self.scheduler.step(L) && !self.onIdle(L, self.awaited) && !self.isStopping())
-            self.stop = Stop::NeverWakes;
+    if (lua_costatus(L, self.awaited) != LUA_COSUS)
+        return 0;
+
+    auto hasEnded = [&] { return lua_costatus(L, self.awaited) != LUA_COSUS || self.isStoppingSoon(); };
+    Clock::Ending ending = self.clock.run(L, {.isReached = hasEnded, .watched = self.awaited});
+    if (ending != Clock::Ending::Reached && !self.isStopping())
+        self.stop = Stop::NeverWakes;
     return 0;
 }
 
@@ -76,9 +81,13 @@ std::optional<Guard::Ending> Guard::await(lua_State* L, lua_State* thread, int a
     failure.isTimeout = stop == Stop::Timeout;
     failure.trace = stoppedAt.empty() ? traceOf(thread) : stoppedAt;
     lua_resetthread(thread);
-    scheduler.dropDeferred(L);
+    scheduler.cancelDeferred(L);
     if (arena.wasExceeded)
+    {
+        // Or the universes that filled the memory would stay.
+        clock.startTest();
         lua_gc(L, LUA_GCCOLLECT, 0);
+    }
     arena.wasExceeded = false;
     stoppedAt.clear();
     return Ending{std::exchange(stop, Stop::None), std::move(failure)};

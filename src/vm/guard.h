@@ -1,8 +1,7 @@
 #pragma once
 
 #include "results/file_result.h"
-#include "vm/arena.h"
-#include "vm/scheduler.h"
+#include "vm/clock.h"
 
 namespace mohs
 {
@@ -27,7 +26,7 @@ public:
         Failure failure;
     };
 
-    Guard(Arena& arena, Scheduler& scheduler, size_t memoryMb);
+    Guard(Arena& arena, Scheduler& scheduler, Clock& clock, size_t memoryMb);
 
     /// The time that the steps from now on have between them.
     void setBudget(double milliseconds);
@@ -44,19 +43,22 @@ public:
     bool isStopping();
     /// The same as of the last look, without reading a clock.
     [[nodiscard]] bool hasStopped() const { return stop != Stop::None; }
+    /// For a loop of small steps: as `isStopping`, but it reads a clock only now and then.
+    bool isStoppingSoon() { return ++looks % kLooksPerReading == 0 ? isStopping() : hasStopped(); }
     /// Ends the present step as Ctrl-C does.
     void abandon() { stop = Stop::Interrupt; }
 
-    /// Called when `awaited` waits and the scheduler has nothing to run. Returns whether anything has happened.
-    std::function<bool(lua_State* L, lua_State* awaited)> onIdle;
-
 private:
+    static constexpr unsigned kLooksPerReading = 1024;
+
     static int drive(lua_State* L);
     [[nodiscard]] std::string explain() const;
 
     Arena& arena;
     Scheduler& scheduler;
+    Clock& clock;
     size_t memoryMb;
+    unsigned looks = 0;
     double budgetMs = 0;
     double deadline = 0;
     lua_State* awaited = nullptr;

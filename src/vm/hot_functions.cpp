@@ -1,10 +1,6 @@
 #include "vm/hot_functions.h"
 
-#include <Luau/Bytecode.h>
-#include <lapi.h>
-#include <lfunc.h>
-#include <lgc.h>
-#include <lstate.h>
+#include "vm/luau_internals.h"
 
 namespace mohs
 {
@@ -16,34 +12,39 @@ constexpr int kSamplesWhenHot = 2;
 /// Enough time that compiling the function in every later file which loads it is a fair bet.
 constexpr int kSamplesWhenBusy = 5;
 
-void gatherInterpreted(Proto* proto, std::vector<Proto*>& protos)
+std::vector<Proto*> interpretedFunctions(lua_State* L, Proto* outermost)
 {
-    if (!proto->execdata)
-        protos.push_back(proto);
-    for (int i = 0; i < proto->sizep; ++i)
-        gatherInterpreted(proto->p[i], protos);
+    std::vector<Proto*> functions;
+    auto gather = [&](Proto* function)
+    {
+        if (!internals::describe(function).hasMachineCode)
+            functions.push_back(function);
+    };
+    internals::forEachFunction(L, outermost, true, gather);
+    return functions;
 }
 
 } // namespace
 
 void HotFunctions::sample(lua_State* L)
 {
-    if (!isLua(L->ci))
+    Proto* function = internals::runningFunction(L);
+    if (!function)
         return;
+    internals::FunctionInfo info = internals::describe(function);
     // A module's body runs only once.
-    Proto* proto = L->ci->p;
-    if (proto->is_vararg && proto->nups == 0 && proto->linedefined <= 1)
+    if (info.isChunkBody)
         return;
 
-    if (proto->funid < firstUnsavedId)
+    if (info.id < firstUnsavedId)
     {
-        if (proto->execdata || ++savedSamples[proto] != kSamplesWhenHot)
+        if (info.hasMachineCode || ++savedSamples[function] != kSamplesWhenHot)
             return;
-        hotSaved.push_back(proto);
-        compile(L, proto);
+        hotSaved.push_back(function);
+        compile(L, function);
     }
-    else if (++samples[getstr(proto->source)][proto->bytecodeid] == kSamplesWhenHot && !proto->execdata)
-        compile(L, proto);
+    else if (++samples[info.chunkName][info.index] == kSamplesWhenHot && !info.hasMachineCode)
+        compile(L, function);
 }
 
 void HotFunctions::compile(lua_State* L, Proto* proto)
@@ -53,59 +54,50 @@ void HotFunctions::compile(lua_State* L, Proto* proto)
         context = Luau::CodeGen::createSharedCodeGenContext();
     if (!context)
         return;
-    if (!L->global->ecb.context)
+    if (!internals::hasCodeGenerator(L))
         Luau::CodeGen::create(L, context.get());
 
     // The code generator takes a closure. A reference to it keeps the function alive until `discard`.
-    TValue closure;
-    setclvalue(L, &closure, luaF_newLclosure(L, proto->nups, L->gt, proto));
-    lua_rawcheckstack(L, 1);
-    luaC_threadbarrier(L);
-    luaA_pushvalue(L, &closure);
+    internals::pushUncallable(L, proto);
     lua_ref(L, -1);
 
     // Inner functions are compiled too. Any that cannot be simply stays in the interpreter.
-    gatherInterpreted(proto, compiled);
+    std::ranges::copy(interpretedFunctions(L, proto), std::back_inserter(compiled));
     Luau::CodeGen::compile(L, -1, Luau::CodeGen::CodeGen_ColdFunctions);
     lua_pop(L, 1);
 }
 
 void HotFunctions::compileKnown(lua_State* L, int chunkIndex)
 {
-    Proto* chunk = clvalue(luaA_toobject(L, chunkIndex))->l.p;
-    std::vector<Proto*> protos;
-    gatherInterpreted(chunk, protos);
-
+    Proto* chunk = internals::functionAt(L, chunkIndex);
     // Each must earn its place again: met once more in this file, it is still busy.
-    auto known = busy.extract(getstr(chunk->source));
-    for (Proto* proto : protos)
+    auto known = busy.extract(internals::describe(chunk).chunkName);
+    for (Proto* function : interpretedFunctions(L, chunk))
     {
-        if (known.mapped().contains(proto->bytecodeid))
+        if (int index = internals::describe(function).index; known.mapped().contains(index))
         {
-            compile(L, proto);
-            samples[known.key()][proto->bytecodeid] = kSamplesWhenBusy - 1;
+            compile(L, function);
+            samples[known.key()][index] = kSamplesWhenBusy - 1;
         }
     }
 }
 
 void HotFunctions::compileChunk(lua_State* L, int chunkIndex, bool onlyIfMarked)
 {
-    Proto* chunk = clvalue(luaA_toobject(L, chunkIndex))->l.p;
-    if (!onlyIfMarked || (chunk->flags & LPF_NATIVE_MODULE))
+    Proto* chunk = internals::functionAt(L, chunkIndex);
+    if (!onlyIfMarked || internals::describe(chunk).isNativeModule)
     {
         compile(L, chunk);
         return;
     }
-    std::vector<Proto*> protos;
-    gatherInterpreted(chunk, protos);
-    for (Proto* proto : protos)
-        if (proto != chunk && (proto->flags & LPF_NATIVE_FUNCTION))
-            compile(L, proto);
+    for (Proto* function : interpretedFunctions(L, chunk))
+        if (function != chunk && internals::describe(function).isNativeFunction)
+            compile(L, function);
 }
 
 void HotFunctions::save(lua_State* L)
 {
-    firstUnsavedId = L->global->lastprotoid;
+    firstUnsavedId = internals::nextFunctionId(L);
     lasting.insert(lasting.end(), compiled.begin(), compiled.end());
     compiled.clear();
 }
@@ -120,8 +112,7 @@ void HotFunctions::discardAll(lua_State* L)
 void HotFunctions::discard(lua_State* L)
 {
     for (Proto* proto : compiled)
-        if (proto->execdata)
-            L->global->ecb.destroy(L, proto);
+        internals::freeMachineCode(L, proto);
     compiled.clear();
 
     for (const auto& [chunkName, functions] : samples)

@@ -1,10 +1,9 @@
 #include "vm/loader.h"
 
 #include "platform/hash.h"
+#include "platform/scoped_value.h"
 #include "vm/luau_internals.h"
 #include "vm/machine.h"
-#include "vm/roblox/live_instance.h"
-#include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 
 namespace mohs
@@ -13,59 +12,59 @@ namespace mohs
 namespace
 {
 
-constexpr size_t kMaxRememberedRequests = 20000;
 /// Each takes some of the system's stack.
 constexpr int kMaxNestedRequires = 1000;
 
-class Nesting
-{
-public:
-    explicit Nesting(int& depth)
-        : depth(++depth)
-    {
-    }
-    Nesting(const Nesting&) = delete;
-    Nesting& operator=(const Nesting&) = delete;
-    ~Nesting() { --depth; }
+// While `require` yields, its stack holds its argument, what it is doing, and then what it was resumed with.
+constexpr int kStageIndex = 2;
 
-private:
-    int& depth;
-};
-
-/// The functions that `thread` is in the middle of, outermost first.
-std::vector<const void*> activeFunctions(lua_State* thread)
-{
-    std::vector<const void*> functions(static_cast<size_t>(lua_stackdepth(thread)));
-    lua_Debug frame;
-    lua_rawcheckstack(thread, 1);
-    for (int level = 0; lua_getinfo(thread, level, "f", &frame); ++level)
-    {
-        functions[functions.size() - 1 - static_cast<size_t>(level)] = lua_topointer(thread, -1);
-        lua_pop(thread, 1);
-    }
-    return functions;
-}
-
-/// What `require` does next, kept in its stack for when it is resumed.
+/// The stage is one of these, or else the light userdata of the slot whose module is running.
 enum Stage : uint8_t
 {
-    Waiting,
-    Running,
+    WaitingWithMocks,
+    WaitingWithoutMocks,
     Mocking,
 };
 
-/// The realm whose own copy of the module a running `require` is after. The test framework is one for all.
-Realm* realmFor(lua_State* L, const Module& module)
+bool isFramework(const Module* module)
 {
-    return module.embedded && !module.path.starts_with(kDataPackage) ? nullptr : Realm::boundTo(L);
+    return module && module->embedded && !module->path.starts_with(kDataPackage);
+}
+
+Realm& realmOfRequire(lua_State* L)
+{
+    Realm* bound = Realm::boundTo(L);
+    return bound ? *bound : Runtime::of(L).home();
+}
+
+void endAttempt(lua_State* L, ModuleSlot& slot)
+{
+    slot.chunk.release(L);
+    slot.thread.release(L);
+}
+
+int loadString(lua_State* L)
+{
+    std::string name = optionalText(L, 2).value_or("loadstring");
+    name.erase(0, name.starts_with('=') || name.starts_with('@') ? 1 : 0);
+    Result<Compiled> compiled = compileSource(checkText(L, 1), name, {});
+    lua_pushnil(L);
+    if (!compiled)
+    {
+        pushText(L, compiled.error().message);
+        return 2;
+    }
+
+    // It sees the globals of its caller's realm.
+    Runtime& runtime = Runtime::of(L);
+    runtime.clock.collectsGarbage |= runtime.clock.followsRealTime && compiled->seesCollections;
+    lua_State* holder = runtime.environments.threadForCode(L, realmOfRequire(L), false);
+    int status = luau_load(holder, ("=" + name).c_str(), compiled->bytecode.data(), compiled->bytecode.size(), 0);
+    lua_xmove(holder, L, 1);
+    return status == 0 ? 1 : 2;
 }
 
 } // namespace
-
-Loader::Loader(ModuleCache& cache)
-    : cache(cache)
-{
-}
 
 void Loader::install(lua_State* L)
 {
@@ -75,33 +74,66 @@ void Loader::install(lua_State* L)
     lua_setglobal(L, "loadstring");
 }
 
-void Loader::pushChunk(lua_State* L, Module& module, Realm* realm)
+std::string_view Loader::bytecodeOf(lua_State* L, const RequiredScript& script, const std::string& name)
 {
-    std::string chunkName = "@" + module.name;
-    std::string_view bytecode = module.embedded ? module.embedded->bytecode : "";
-    if (!module.embedded)
-    {
-        const Result<Compiled>& compiled = *bytecodeInUse.emplace_back(cache.compile(module));
-        if (!compiled)
-        {
-            pushText(L, compiled.error().message);
-            lua_error(L);
-        }
-        bytecode = compiled->bytecode;
-    }
+    if (script.file && script.file->embedded)
+        return script.file->embedded->bytecode;
 
-    lua_State* holder = Machine::of(L).environments.loaderFor(L, module, realm);
-    HotFunctions& hotFunctions = Machine::of(L).hotFunctions;
+    Runtime& runtime = Runtime::of(L);
+    std::shared_ptr<const Result<Compiled>> compiled =
+        script.source ? std::make_shared<Result<Compiled>>(compileSource(*script.source, name, {}))
+                      : runtime.modules.compile(*script.file);
+    if (!*compiled)
+        raiseBare(L, compiled->error().message);
+    std::string_view bytecode = (*compiled)->bytecode;
+    // No seed is searched for what a collection would show, and each would cost more than the seed.
+    if (!runtime.clock.collectsGarbage && runtime.clock.followsRealTime)
+        runtime.clock.collectsGarbage = (*compiled)->seesCollections;
+    bytecodeInUse.push_back(std::move(compiled));
+    return bytecode;
+}
+
+void Loader::pushChunk(lua_State* L, Module& module, Realm& realm)
+{
+    pushChunk(L, RequiredScript{&module}, realm);
+}
+
+/// The ModuleScript is at index 1 if it has a slot of its own.
+void Loader::pushChunk(lua_State* L, const RequiredScript& script, Realm& realm)
+{
+    Runtime& runtime = Runtime::of(L);
+    Module* file = script.file;
+    bool isEmbedded = file && file->embedded;
+    bool isRoblox = runtime.settings.globals != Globals::Plain;
+    bool hasScript = !isFramework(file) && (realm.isSimulated() || (isRoblox && !isEmbedded));
+    lua_rawcheckstack(L, 4);
+    if (script.ownSlot)
+        lua_pushvalue(L, 1);
+    else if (hasScript)
+        runtime.engine->pushScript(L, realm, *file);
+
+    std::optional<std::string> fullName;
+    if (hasScript && realm.isSimulated() && (isRoblox || !file))
+        fullName = runtime.engine->fullNameAt(L, -1);
+    if (fullName && file)
+        chunkNames.add(*fullName, file->name);
+    std::string chunkName = fullName ? "=" + *fullName : "@" + file->name;
+    std::string_view bytecode = bytecodeOf(L, script, chunkName.substr(1));
+
+    lua_State* holder = isEmbedded && !hasScript ? runtime.environments.threadForFramework()
+                                                 : runtime.environments.threadForCode(L, realm, hasScript);
+    HotFunctions& hotFunctions = runtime.machine.hotFunctions;
     bool isHot = hotFunctions.knows(chunkName);
-    Codegen codegen = module.embedded ? Codegen::HotFunctions : Machine::of(L).settings.codegen;
-    int status = isHot || codegen != Codegen::HotFunctions || (module.embedded && buildsFrameworkEagerly)
-                     ? luau_load(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0)
-                     : luau_loadlazy(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0, nullptr, nullptr);
+    Codegen codegen = isEmbedded ? Codegen::HotFunctions : runtime.settings.codegen;
+    // What is saved for many files is built once, and all else only as far as it is called.
+    bool buildsAll = isHot || codegen != Codegen::HotFunctions || (isEmbedded && runtime.settings.runsManyFiles);
+    int status = buildsAll ? luau_load(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0)
+                           : luau_loadlazy(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0, nullptr, nullptr);
     lua_xmove(holder, L, 1);
     if (status != 0)
         lua_error(L);
-    if (module.isMeasured)
-        Machine::of(L).coverage.track(L, -1, module);
+    if (file && file->isMeasured)
+        runtime.machine.coverage.track(L, -1, *file);
     if (isHot)
         hotFunctions.compileKnown(L, -1);
     if (codegen != Codegen::HotFunctions)
@@ -116,31 +148,23 @@ void Loader::pushRequireActual(lua_State* L)
 void Loader::pushFramework(lua_State* L, std::string_view path)
 {
     pushRequireActual(L);
-    lua_pushlightuserdata(L, &cache.get(path));
+    lua_pushlightuserdata(L, &Runtime::of(L).modules.get(path));
     lua_call(L, 1, 1);
 }
 
-Module& Loader::resolveFromCaller(lua_State* L, std::string_view request, bool isForUser)
+Module& Loader::resolveFromCaller(lua_State* L, std::string_view request, bool isForUser) const
 {
     // The nearest function from a file, which skips `pcall` and chunks from `loadstring`.
     lua_Debug frame;
     for (int level = 1; lua_getinfo(L, level, "s", &frame); ++level)
     {
-        if (frame.source[0] != '@' || (frame.source[1] == '@' && isForUser))
+        std::string_view from = chunkNames.fileOfSource(frame.source);
+        if (from.empty() || (isForUser && from.starts_with(kEmbeddedPrefix)))
             continue;
-
-        resolvedKey.assign(frame.source).append(1, '\0').append(request);
-        if (auto known = resolved.find(resolvedKey); known != resolved.end())
-            return *known->second;
-
-        std::string_view name = frame.source + 1;
-        Module& from = cache.get(name.starts_with(kEmbeddedPrefix) ? std::string(name) : cache.project.absolute(name));
-        Result<Module*> module = cache.resolve(from, request);
+        Result<Module*> module = Runtime::of(L).machine.finder.resolve(from, request);
         if (!module)
             raise(L, format("cannot require \"{}\": {}", request, module.error().message));
-        if (resolved.size() == kMaxRememberedRequests)
-            resolved.clear();
-        return *(resolved[resolvedKey] = *module);
+        return **module;
     }
     raise(
         L,
@@ -150,245 +174,195 @@ Module& Loader::resolveFromCaller(lua_State* L, std::string_view request, bool i
     );
 }
 
-Module& Loader::moduleOf(lua_State* L, const Instance& instance)
-{
-    if (const LiveInstance* live = LiveInstance::from(&instance); live && live->origin)
-        return moduleOf(L, *live->origin);
-    if (auto known = instanceModules.find(&instance); known != instanceModules.end())
-        return *known->second;
-    if (instance.content == Content::Opaque)
-        touchEngine(L, format("require of the model {}", instance.name));
-
-    Module* module = cache.moduleOf(instance);
-    if (!module && !instance.missingPath.empty())
-        raise(
-            L,
-            format(
-                "cannot require {}: its path {} does not exist; install the packages or submodules",
-                instance.fullName(),
-                instance.missingPath
-            )
-        );
-    if (!module)
-        raise(
-            L,
-            format(
-                "cannot require {}: it is a {}, not a ModuleScript with a file", instance.fullName(), instance.className
-            )
-        );
-    return *(instanceModules[&instance] = module);
-}
-
-Module& Loader::requested(lua_State* L, bool isForUser)
+RequiredScript Loader::requested(lua_State* L, bool isForUser) const
 {
     if (lua_type(L, 1) == LUA_TSTRING)
-        return resolveFromCaller(L, checkText(L, 1), isForUser);
-    if (const Instance* instance = toInstance(L, 1))
-        return moduleOf(L, *instance);
+        return {&resolveFromCaller(L, checkText(L, 1), isForUser)};
     // Scripts cannot make a light userdata, so this one is ours.
     if (lua_islightuserdata(L, 1))
-        return *static_cast<Module*>(lua_tolightuserdata(L, 1));
-    if (lua_type(L, 1) == LUA_TNUMBER && cache.project.globals == Globals::Roblox)
-        touchEngine(L, "require of an asset id");
+        return {static_cast<Module*>(lua_tolightuserdata(L, 1))};
+    if (std::optional<RequiredScript> script = Runtime::of(L).engine->findScript(L))
+        return *script;
     raise(L, format("require takes a ModuleScript or a path such as \"./module\", and got {}", luaL_typename(L, 1)));
 }
 
 template<bool HonoursMocks>
 int Loader::require(lua_State* L)
 {
-    Loader& self = Machine::of(L).loader;
-    Module& module = self.requested(L, !HonoursMocks);
-    int mockRef = HonoursMocks ? self.slotOf(module).mockRef : LUA_NOREF;
-    lua_settop(L, 0);
-    lua_pushlightuserdata(L, &module);
-    lua_pushinteger(L, mockRef == LUA_NOREF ? Waiting : Mocking);
-    if (mockRef == LUA_NOREF)
-        return self.load(L, module);
-    lua_getref(L, mockRef);
+    Loader& self = Runtime::of(L).loader;
+    RequiredScript script = self.requested(L, !HonoursMocks);
+    lua_settop(L, 1);
+    auto mock = HonoursMocks && !script.ownSlot ? self.mocks.find(script.file) : self.mocks.end();
+    if (mock == self.mocks.end())
+    {
+        lua_pushinteger(L, HonoursMocks ? WaitingWithMocks : WaitingWithoutMocks);
+        return self.load(L, script, script.ownSlot ? *script.ownRealm : realmOfRequire(L));
+    }
+    lua_pushinteger(L, Mocking);
+    mock->second.push(L);
     return lua_callyieldable(L, 0, 1);
 }
 
-/// The stack holds the module, the stage, and then what was returned.
 int Loader::continueRequire(lua_State* L, int /*status*/)
 {
-    Loader& self = Machine::of(L).loader;
-    auto& module = *static_cast<Module*>(lua_tolightuserdata(L, 1));
-    int stage = lua_tointeger(L, 2);
-    lua_settop(L, stage == Waiting ? 2 : 3);
-    if (stage == Waiting)
-        return self.load(L, module);
+    auto* slot = static_cast<ModuleSlot*>(lua_tolightuserdata(L, kStageIndex));
+    if (int stage = lua_tointeger(L, kStageIndex); !slot && stage != Mocking)
+        return stage == WaitingWithMocks ? require<true>(L) : require<false>(L);
 
-    if (stage == Running)
+    lua_settop(L, kStageIndex + 1);
+    if (slot)
     {
-        Slot& slot = self.slotOf(module, realmFor(L, module));
-        endAttempt(L, slot);
-        slot.valueRef = lua_ref(L, 3);
+        endAttempt(L, *slot);
+        slot->value.release(L);
+        slot->value = Ref(L, -1, slot->owner);
     }
     return 1;
 }
 
 void Loader::mock(lua_State* L)
 {
-    Module& module = requested(L, true);
-    Slot& slot = slotOf(module);
-    lua_unref(L, slot.mockRef);
-    slot.mockRef = lua_isfunction(L, 2) ? lua_ref(L, 2) : LUA_NOREF;
-    lua_pushlightuserdata(L, &module);
+    RequiredScript script = requested(L, true);
+    if (script.ownSlot)
+        raise(L, "a ModuleScript that was made while running cannot be mocked; set its Source");
+    if (auto old = mocks.extract(script.file))
+        old.mapped().release(L);
+    if (lua_isfunction(L, 2))
+        mocks[script.file] = Ref(L, 2, nullptr);
+    lua_pushlightuserdata(L, script.file);
 }
 
-void Loader::swapModules(lua_State* L)
+void Loader::swapModules(lua_State* L, Realm& realm)
 {
     lua_settop(L, 1);
     lua_newtable(L);
-    for (Module* module : listed)
+    std::vector<std::pair<const Module*, ModuleSlot*>> slots;
+    for (auto& [module, slot] : realm.modules)
+        slots.emplace_back(module, &slot);
+    // A deterministic VM must allocate in one order.
+    std::ranges::sort(slots, {}, [](const auto& each) { return std::string_view(each.first->name); });
+
+    for (auto [module, slot] : slots)
     {
-        if (module->embedded)
-            continue;
-        // References stand for the values, since a module's may be nil.
-        int& valueRef = slots[module->index].valueRef;
-        lua_pushinteger(L, valueRef);
-        lua_rawsetp(L, 2, module);
-        valueRef = lua_istable(L, 1) && lua_rawgetp(L, 1, module) == LUA_TNUMBER ? lua_tointeger(L, -1) : LUA_NOREF;
+        // Each value is in a list of its own, since it may be nil.
+        if (slot->value)
+        {
+            lua_createtable(L, 1, 0);
+            slot->value.push(L);
+            lua_rawseti(L, -2, 1);
+            lua_rawsetfield(L, 2, module->name.c_str());
+        }
+        slot->value.release(L);
+        if (lua_istable(L, 1) && lua_rawgetfield(L, 1, module->name.c_str()) == LUA_TTABLE)
+        {
+            lua_rawgeti(L, -1, 1);
+            slot->value = Ref(L, -1, slot->owner);
+        }
         lua_settop(L, 2);
     }
 }
 
-const Module* Loader::moduleLoadingBy(const void* function) const
+bool Loader::isModuleBody(lua_State* thread, int level)
 {
-    for (const Module* module : listed)
-        if (slots[module->index].chunk == function)
-            return module;
-    for (const auto& [key, slot] : realmSlots)
-        if (slot.chunk == function)
-            return key.second;
-    return nullptr;
+    lua_Debug caller;
+    return lua_getinfo(thread, level + 1, "sn", &caller) && caller.what[0] == 'C' && caller.name &&
+           std::string_view(caller.name) == "require";
 }
 
 uint64_t Loader::codeHash() const
 {
     uint64_t hash = 0;
     for (const auto& compiled : bytecodeInUse)
-        hash = stableHash(*compiled ? (*compiled)->bytecode : compiled->error().message, hash);
+        hash = stableHash((*compiled)->bytecode, hash);
     return hash;
 }
 
-int Loader::load(lua_State* L, Module& module)
+ModuleSlot& Loader::slotOf(const RequiredScript& script, Realm& realm)
 {
-    Realm* realm = realmFor(L, module);
-    Slot& slot = slotOf(module, realm);
-    if (slot.valueRef != LUA_NOREF)
+    if (script.ownSlot)
+        return *script.ownSlot;
+    if (isFramework(script.file))
+        return frameworkSlots[static_cast<size_t>(script.file->embedded - embeddedModules().data())];
+    return realm.modules.try_emplace(script.file, ModuleSlot{.owner = realm.owner}).first->second;
+}
+
+int Loader::load(lua_State* L, const RequiredScript& script, Realm& realm)
+{
+    ModuleSlot& slot = slotOf(script, realm);
+    if (slot.value)
     {
-        lua_getref(L, slot.valueRef);
+        slot.value.push(L);
         return 1;
     }
 
+    auto name = [&] { return script.file ? script.file->name : Runtime::of(L).engine->fullNameAt(L, 1).value_or(""); };
     if (std::string chain = chainFrom(L, slot); !chain.empty())
     {
-        if (slot.thread == L || !lua_isyieldable(L))
-            raise(L, format("modules require each other in a cycle: {}{}", chain, module.name));
+        slot.thread.push(L);
+        if (lua_tothread(L, -1) == L || !lua_isyieldable(L))
+            raise(L, format("modules require each other in a cycle: {}{}", chain, name()));
         // Another thread is loading it and has yielded. Look again each frame, since that may yet fail.
-        Realm::of(L) ? Machine::of(L).sleep(L, 0) : Machine::of(L).scheduler.sleep(L, 0);
+        lua_pop(L, 1);
+        Realm& waiter = Realm::of(L);
+        Ticks frame = waiter.schedule.frameAfter(0) - waiter.schedule.now();
+        waiter.wakeExactlyAfter(Wakeup::holdRunning(L, waiter.owner), frame, false);
         return lua_yield(L, 0);
     }
-
     if (depth == kMaxNestedRequires)
-        raise(L, format("cannot require {}: {} modules are loading inside one another", module.name, depth));
+        raise(L, format("cannot require {}: {} modules are loading inside one another", name(), depth));
+
     endAttempt(L, slot);
-    lua_pushinteger(L, Running);
-    lua_replace(L, 2);
+    lua_pushlightuserdata(L, &slot);
+    lua_replace(L, kStageIndex);
+    pushChunk(L, script, realm);
+    slot.chunk = Ref(L, -1, slot.owner);
     lua_pushthread(L);
-    pushChunk(L, module, realm);
-    slot.chunk = lua_topointer(L, -1);
-    slot.chunkRef = lua_ref(L, -1);
-    slot.threadRef = lua_ref(L, -2);
-    slot.thread = L;
-    lua_remove(L, -2);
-    Nesting nesting(depth);
+    slot.thread = Ref(L, -1, slot.owner);
+    lua_pop(L, 1);
+    ScopedValue nesting(depth, depth + 1);
     return internals::callUncounted(L, 0, 1);
 }
 
 /// "a -> b -> " for the modules that are loading from `slot` on, or nothing when it is not loading.
-std::string Loader::chainFrom(lua_State* L, const Slot& slot) const
+std::string Loader::chainFrom(lua_State* L, const ModuleSlot& slot) const
 {
+    if (!slot.thread)
+        return "";
+    slot.thread.push(L);
+    slot.chunk.push(L);
+    lua_State* thread = lua_tothread(L, -2);
+    const void* chunk = lua_topointer(L, -1);
+    lua_pop(L, 2);
+    if (lua_costatus(L, thread) == LUA_COERR)
+        return "";
+
     std::string chain;
-    if (!slot.thread || lua_costatus(L, slot.thread) == LUA_COERR)
-        return chain;
-    for (const void* function : activeFunctions(slot.thread))
-        if (const Module* module = function == slot.chunk || !chain.empty() ? moduleLoadingBy(function) : nullptr)
-            chain += module->name + " -> ";
-    return chain;
-}
-
-Loader::Slot& Loader::slotOf(Module& module, const Realm* realm)
-{
-    if (realm)
-        return realmSlots[{realm, &module}];
-    if (module.index >= slots.size())
-        slots.resize(module.index + 1);
-    Slot& slot = slots[module.index];
-    if (!slot.isListed)
-        listed.push_back(&module);
-    slot.isListed = true;
-    return slot;
-}
-
-void Loader::endAttempt(lua_State* L, Slot& slot)
-{
-    lua_unref(L, slot.chunkRef);
-    lua_unref(L, slot.threadRef);
-    slot = {.valueRef = slot.valueRef, .isListed = slot.isListed, .mockRef = slot.mockRef};
-}
-
-int Loader::loadString(lua_State* L)
-{
-    std::string name = optionalText(L, 2).value_or("loadstring");
-    name.erase(0, name.starts_with('=') || name.starts_with('@') ? 1 : 0);
-    Result<Compiled> compiled = compileSource(checkText(L, 1), name, {});
-    lua_pushnil(L);
-    if (!compiled)
+    lua_Debug frame;
+    lua_rawcheckstack(thread, 1);
+    for (int level = 0; lua_getinfo(thread, level, "sf", &frame); ++level)
     {
-        pushText(L, compiled.error().message);
-        return 2;
+        bool isTheChunk = lua_topointer(thread, -1) == chunk;
+        lua_pop(thread, 1);
+        if (isModuleBody(thread, level))
+            chain.insert(0, format("{} -> ", chunkNames.fileOf(frame.short_src)));
+        if (isTheChunk)
+            return chain;
     }
-    return luau_load(L, ("=" + name).c_str(), compiled->bytecode.data(), compiled->bytecode.size(), 0) == 0 ? 1 : 2;
+    return "";
 }
 
-void Loader::restore()
+void Loader::forgetModules(lua_State* L, Realm& realm)
 {
-    for (size_t i = savedCount; i < listed.size(); ++i)
-        slots[listed[i]->index] = {};
-    listed.resize(savedCount);
-    realmSlots.clear();
-    bytecodeInUse.clear();
-}
-
-Loader::Progress Loader::progress() const
-{
-    Progress progress{.bytecode = bytecodeInUse};
-    for (Module* module : listed)
-        progress.slots.emplace_back(module, slots[module->index]);
-    return progress;
-}
-
-void Loader::restore(const Progress& progress)
-{
-    restore();
-    for (const auto& [module, slot] : progress.slots)
-        slotOf(*module) = slot;
-    bytecodeInUse = progress.bytecode;
-}
-
-void Loader::forgetModules(lua_State* L)
-{
-    for (const Module* module : listed)
+    auto forget = [L](ModuleSlot& slot)
     {
-        Slot& slot = slots[module->index];
         endAttempt(L, slot);
-        lua_unref(L, slot.valueRef);
-        lua_unref(L, slot.mockRef);
-        slot = {};
-    }
-    listed.clear();
+        slot.value.release(L);
+    };
+    std::ranges::for_each(frameworkSlots, forget);
+    for (auto& [module, slot] : realm.modules)
+        forget(slot);
+    for (auto& [module, mock] : mocks)
+        mock.release(L);
+    mocks.clear();
 }
 
 } // namespace mohs

@@ -1,18 +1,13 @@
 #include "vm/machine.h"
 
+#include "modules/luau_flags.h"
+#include "platform/check.h"
 #include "platform/system.h"
 #include "vm/globals.h"
-#include "vm/loaded_file.h"
+#include "vm/luau_internals.h"
 #include "vm/random_stream.h"
-#include "vm/roblox/roblox.h"
 #include "vm/stack.h"
 #include "vm/ticker.h"
-
-#include <lstate.h>
-
-#include <algorithm>
-#include <cmath>
-#include <utility>
 
 namespace mohs
 {
@@ -20,71 +15,92 @@ namespace mohs
 namespace
 {
 
-/// Garbage that may build up however small the heap is. Most files end before the collector first runs.
-constexpr size_t kGarbageAllowance = size_t{1} << 20;
-constexpr size_t kUncollectedWhileCounting = size_t{16} << 20;
-
 constexpr std::string_view kRunner = "@mohs/runner";
 
-/// Luau lets a heap double before it collects again. A small one may grow by the whole allowance.
-void paceCollector(lua_State* L)
-{
-    size_t live = L->global->gcstats.endtotalsizebytes ? L->global->gcstats.endtotalsizebytes : L->global->totalbytes;
-    lua_gc(L, LUA_GCSETGOAL, 100 + static_cast<int>(std::max(live, kGarbageAllowance) * 100 / live));
-}
-
-/// Luau starts a cycle earlier when the last ones took long, unless no time seems to have passed since they ended.
-void paceByBytesAlone(
-    lua_State* L,
-    void* /*block*/,
-    size_t /*oldSize*/,
-    size_t /*newSize*/,
-    uint8_t /*category*/,
-    int /*type*/,
-    int /*tag*/
-)
-{
-    if (!std::isinf(std::exchange(L->global->gcstats.endtimestamp, INFINITY)))
-        paceCollector(L);
-}
-
-/// Makes the next step of the collector do a whole cycle's work, so that garbage does not take a VM past its limit.
-void hurryCollector(lua_State* L)
-{
-    // The largest threshold means that Luau has paused the collector.
-    if (L->global->GCthreshold != SIZE_MAX)
-        L->global->GCthreshold = 0;
-}
-
-void inheritOwner(lua_State* parent, lua_State* thread)
+void inheritThreadData(lua_State* parent, lua_State* thread)
 {
     if (parent)
-        lua_setthreaddata(thread, lua_getthreaddata(parent));
+        ThreadData::of(parent).giveTo(thread);
+}
+
+void setUp(lua_State* L)
+{
+    Runtime& runtime = Runtime::of(L);
+    const MachineSettings& settings = runtime.settings;
+    Heap::install(L);
+    Realm::install(L);
+    openStandardGlobals(L);
+    openTaskLibrary(L);
+    Loader::install(L);
+    if (settings.globals == Globals::Roblox)
+        runtime.engine->openGlobals(L);
+    runtime.environments.install(L);
+    if (settings.globals == Globals::Simulated || settings.isDeterministic())
+        runtime.environments.pushSimulatedGlobals(L);
+
+    Loader::pushFramework(L, kRunner);
+    Loader::pushFramework(L, "@mohs/init");
+    if (settings.globals != Globals::Plain && settings.runsManyFiles)
+    {
+        Loader::pushFramework(L, kJestGlobals);
+        Loader::pushFramework(L, "@mohs/styles/testez");
+    }
+    installRunnerHost(L);
+}
+
+void onTick(lua_State* L, int gc)
+{
+    // Nothing may be raised or compiled in the middle of a collection, so wait for the next ordinary safepoint.
+    if (gc >= 0)
+        return;
+
+    Runtime& runtime = Runtime::of(L);
+    if (runtime.guard.mustUnwind(L))
+        raiseBare(L, "the test is being stopped");
+    Ticker::setInterrupt(L, nullptr);
+    if (std::optional<Profiler>& profiler = runtime.file().profiler)
+        profiler->sample(L);
+    // When a tick comes is chance, so it may change nothing in a deterministic VM.
+    if (runtime.settings.isDeterministic())
+        return;
+    internals::paceCollector(L);
+    if (runtime.settings.codegen == Codegen::HotFunctions)
+        runtime.machine.hotFunctions.sample(L);
+}
+
+/// Calls `body` so that a Luau error comes back as ours.
+Result<> protect(lua_State* L, std::string_view stage, const std::function<void(lua_State*)>& body)
+{
+    auto call = [](lua_State* thread)
+    {
+        const auto& function = *static_cast<const std::function<void(lua_State*)>*>(lua_tolightuserdata(thread, 1));
+        lua_settop(thread, 0);
+        function(thread);
+        return 0;
+    };
+    Result<> outcome;
+    if (lua_cpcall(L, call, const_cast<std::function<void(lua_State*)>*>(&body)) != LUA_OK)
+        outcome = fail("{}: {}", stage, optionalText(L, -1).value_or("an unreadable error"));
+    lua_settop(L, 0);
+    return outcome;
+}
+
+Result<> callRunner(lua_State* L, const std::function<void(lua_State*)>& body)
+{
+    Ticker ticker(L, onTick);
+    return protect(L, "the runner broke", body);
 }
 
 } // namespace
 
-Machine::Machine(ModuleCache& modules, const MachineSettings& settings)
+Machine::Machine(ModuleCache& modules, MachineSettings givenSettings)
     : modules(modules)
-    , settings(settings)
-    , arena(settings.runsManyFiles, settings.isSteady())
-    , guard(arena, scheduler, settings.memoryMb)
-    , environments(modules.project)
-    , loader(modules)
+    , settings(std::move(givenSettings))
+    , arena(settings.isDeterministic())
+    , finder(modules)
 {
-    loader.buildsFrameworkEagerly = settings.runsManyFiles;
-    arena.onPressure = [this] { hurryCollector(state); };
-    scheduler.wantsFrames = [this] { return fakeTimersRef == LUA_NOREF && world.hasFrameListeners(); };
-    scheduler.onFrame = [this](lua_State* L, bool isHeartbeat)
-    { world.fireFrame(L, Scheduler::kFrameSeconds, isHeartbeat); };
-    scheduler.onError = [this](lua_State* thread, lua_State* running)
-    {
-        if (Realm* realm = Realm::ofThread(thread); !realm || !realm->takeError(thread))
-            reportThreadError(thread, running);
-    };
-    scheduler.ignoresRealTime = settings.pace == Pace::Sealed;
-    guard.onIdle = [this](lua_State* L, lua_State* awaited)
-    { return extension && extension->runUntilResumed(L, awaited); };
+    arena.limit = settings.memoryMb << 20;
+    arena.onPressure = [this] { internals::hurryCollector(state); };
 }
 
 Machine::~Machine()
@@ -92,269 +108,166 @@ Machine::~Machine()
     hotFunctions.discardAll(state);
 }
 
-int Machine::setUp(lua_State* L)
+std::optional<Machine::Image> Machine::takeImage()
 {
-    Machine& self = of(L);
-    openStandardGlobals(L);
-    openTaskLibrary(L);
-    Loader::install(L);
-    bool isRoblox = self.modules.project.globals == Globals::Roblox;
-    if (isRoblox)
-    {
-        openRobloxGlobals(L);
-        openProjectTree(L);
-    }
-    self.environments.install(L);
-    pushRunnerHost(L);
-    self.hostRef = lua_ref(L, -1);
-    self.loader.pushFramework(L, kRunner);
-    self.loader.pushFramework(L, "@mohs/init");
-    if (isRoblox && self.settings.runsManyFiles)
-    {
-        self.loader.pushFramework(L, kJestGlobals);
-        self.loader.pushFramework(L, "@mohs/styles/testez");
-    }
-    return 0;
+    MOHS_ASSERT(lua_gettop(state) == 0 && lua_stackdepth(state) == 0, "a VM was saved in the middle of a call");
+    std::optional<Runtime::Image> known = runtime->image();
+    std::optional<Arena::Image> memory = known ? arena.copy() : std::nullopt;
+    if (!memory)
+        return std::nullopt;
+    return Image{std::move(*memory), std::move(*known)};
 }
 
-/// Leaves the VM as fresh as the isolation asks for.
-Result<> Machine::prepare()
+void Machine::restore(const Image& image, bool willCopy)
+{
+    runtime.reset();
+    arena.restore(image.memory, willCopy);
+    MOHS_ASSERT(lua_gettop(state) == 0 && lua_status(state) == LUA_OK, "a restored VM is not as it was saved");
+    runtime.emplace(*this, state, image.runtime);
+}
+
+Result<> Machine::create()
+{
+    if (settings.isDeterministic() && !arena.hasRegion())
+        return fail("the simulator needs 1 GiB of address space for each worker, and the system refuses it");
+    runtime.reset();
+    arena.restore({}, settings.runsManyFiles);
+    useLuauFlags();
+    state = lua_newstate(Arena::reallocate, &arena);
+    if (!state)
+        return fail("there is not enough memory for a VM");
+    lua_callbacks(state)->userthread = inheritThreadData;
+    runtime.emplace(*this, state, Runtime::Image());
+
+    lua_gc(state, LUA_GCSTOP, 0);
+    MOHS_CHECK(protect(state, "cannot start the framework", setUp));
+    internals::startCollector(state, settings.isDeterministic());
+    if (settings.runsManyFiles && settings.isolation == Isolation::File)
+        fresh = takeImage();
+    if (fresh)
+        hotFunctions.save(state);
+    return {};
+}
+
+Result<lua_State*> Machine::prepare()
 {
     if (state && settings.isolation != Isolation::File)
-    {
-        if (settings.isolation == Isolation::Modules)
-            loader.forgetModules(state);
-        return {};
-    }
+        return state;
 
     hotFunctions.discard(state);
-    scheduler.reset();
-    loader.restore();
-    environments.restore();
-    world.restore();
-    extension.reset();
-    realms.clear();
-    startedAt = scheduler.realSeconds();
-    bool hasNewHotFunctions = isSaved && hotFunctions.hasSavedToCompile();
-    arena.restore(hasNewHotFunctions || (isSaved && isFirstLoad));
-    if (settings.isSteady() && !arena.hasRegion())
-        return fail("the simulator needs 1 GiB of address space for each worker, and the system refuses it");
-    if (!isSaved)
-    {
-        state = lua_newstate(Arena::reallocate, &arena);
-        if (!state)
-            return fail("there is not enough memory for a VM");
-        lua_callbacks(state)->userdata = this;
-        lua_callbacks(state)->userthread = inheritOwner;
-        lua_gc(state, LUA_GCSTOP, 0);
-        if (lua_cpcall(state, setUp, nullptr) != LUA_OK)
-            return fail("cannot start the framework: {}", lua_tostring(state, -1));
+    if (!fresh)
+        MOHS_CHECK(create());
+    if (!fresh)
+        return state;
 
-        state->global->GCthreshold = state->global->totalbytes + kGarbageAllowance;
-        paceCollector(state);
-        lua_callbacks(state)->onallocate = settings.isSteady() ? paceByBytesAlone : nullptr;
-        save();
-    }
-    else if (hasNewHotFunctions)
+    // Even a new VM is restored, so that the first file meets just what the later ones do.
+    bool hasNewHotFunctions = hotFunctions.hasSavedToCompile();
+    restore(*fresh, hasNewHotFunctions || (settings.determinism == Determinism::Full && !loadedFile));
+    if (hasNewHotFunctions)
     {
         hotFunctions.compileSaved(state);
-        save();
+        fresh = takeImage();
+        if (fresh)
+            hotFunctions.save(state);
     }
-    startRandomStream();
-    return {};
+    return state;
 }
 
-void Machine::startRandomStream()
+void Machine::seedRandom(uint64_t seed)
 {
-    // The saved state would give every file the same numbers, which only a steady VM wants.
-    state->global->rngstate =
-        settings.isSteady()
-            ? RandomStream::mix(randomSeed, 0)
-            : RandomStream::mix(state->global->rngstate, static_cast<uint64_t>(monotonicSeconds() * 1e9));
+    // The saved state would give every file the same numbers, which only a deterministic VM wants.
+    uint64_t& random = internals::randomState(state);
+    random = settings.isDeterministic() ? RandomStream::mix(seed, 0)
+                                        : RandomStream::mix(random, static_cast<uint64_t>(monotonicSeconds() * 1e9));
 }
 
-size_t Machine::countBytes(bool isOn)
+/// Returns the function that runs the file's tests.
+Result<Ref> Machine::load(FileRun& file, uint64_t randomSeed)
 {
-    auto count = [](lua_State* L,
-                    void* /*block*/,
-                    size_t oldSize,
-                    size_t newSize,
-                    uint8_t /*category*/,
-                    int /*type*/,
-                    int /*tag*/) { of(L).countedBytes += std::max(newSize, oldSize) - oldSize; };
-    lua_callbacks(state)->onallocate = isOn ? +count : nullptr;
-    // The collector allocates a little too, so it is put off for as long as that is safe.
-    state->global->GCthreshold = state->global->totalbytes + (isOn ? kUncollectedWhileCounting : 0);
-    return std::exchange(countedBytes, 0);
-}
-
-void Machine::save()
-{
-    isSaved = arena.save();
-    if (isSaved)
+    if (loadedFile && *loadedFile)
     {
-        loader.save();
-        hotFunctions.save(state);
+        const LoadedFile& loaded = **loadedFile;
+        restore(loaded.image, false);
+        coverage.restore(loaded.measured);
+        file.recorder = loaded.recorder;
+        runtime->startFile(state, file);
+        seedRandom(randomSeed);
+        return loaded.runTests;
     }
-}
 
-void Machine::onTick(lua_State* L, int gc)
-{
-    // Nothing may be raised or compiled in the middle of a collection, so wait for the next ordinary safepoint.
-    if (gc >= 0)
-        return;
-
-    Machine& self = of(L);
-    if (self.guard.mustUnwind(L))
+    MOHS_CHECK(prepare());
+    seedRandom(randomSeed);
+    uint64_t firstRandom = internals::randomState(state);
+    Ref runTests;
+    auto loadTests = [&](lua_State* L)
     {
-        lua_rawcheckstack(L, 1);
-        lua_pushliteral(L, "the test is being stopped");
-        lua_error(L);
-    }
-    Ticker::setInterrupt(L, nullptr);
-    if (self.profiler)
-        self.profiler->sample(L);
-    // When a tick comes is chance, so it may change nothing in a steady VM.
-    if (self.settings.isSteady())
-        return;
-    paceCollector(L);
-    if (self.settings.codegen == Codegen::HotFunctions)
-        self.hotFunctions.sample(L);
+        runtime->startFile(L, file);
+        Loader::pushFramework(L, kRunner);
+        lua_getfield(L, -1, "loadFile");
+        pushRunnerHost(L);
+        pushJson(L, file.options.toJson());
+        lua_call(L, 2, 1);
+        runTests = Ref(L, -1, nullptr);
+    };
+    MOHS_CHECK(callRunner(state, loadTests));
+    if (settings.determinism != Determinism::Full || loadedFile)
+        return runTests;
+
+    loadedFile.emplace();
+    if (!fresh || internals::randomState(state) != firstRandom || !runtime->image())
+        return runTests;
+    // The file's other tests are garbage by now.
+    lua_gc(state, LUA_GCCOLLECT, 0);
+    std::optional<Image> image = takeImage();
+    if (!image)
+        return runTests;
+    // The first seed starts from the image too, so that it meets just what the later ones do.
+    loadedFile->emplace(LoadedFile{std::move(*image), file.recorder, coverage.trackedFunctions(), runTests});
+    return load(file, randomSeed);
 }
 
-void Machine::reportThreadError(lua_State* thread, lua_State* running)
+Machine::Outcome Machine::runFile(const RunnerOptions& options, uint64_t randomSeed)
 {
-    if (guard.isStopping())
-        return;
-
-    int top = lua_gettop(running);
-    int error = lua_gettop(thread);
-    lua_rawcheckstack(running, 4);
-    loader.pushFramework(running, "@mohs/failure");
-    lua_getfield(running, -1, "describe");
-    lua_xpush(thread, running, error);
-    pushText(running, traceOf(thread));
-    if (lua_pcall(running, 2, 1, 0) != LUA_OK)
-        recorder().failOnThread(
-            ownerOf(thread), {.message = optionalText(thread, error).value_or("an unreadable error")}
-        );
-    else if (!lua_isnil(running, -1))
-        recorder().failOnThread(ownerOf(thread), withCarriedTrace(readFailure(running, -1)));
-    lua_settop(running, top);
-}
-
-void Machine::carryTrace(lua_State* thread, std::string trace)
-{
-    // An error that passes through several threads was raised on the first.
-    if (std::optional<std::string> message = optionalText(thread, -1);
-        message && (*message != carried.message || carried.trace.empty()))
-        carried = {.message = std::move(*message), .trace = std::move(trace)};
-}
-
-Failure Machine::withCarriedTrace(Failure failure)
-{
-    if (Failure first = std::exchange(carried, {}); first.message == failure.message)
-        failure.trace.insert(0, first.trace);
-    return failure;
-}
-
-int Machine::loadTests(lua_State* L)
-{
-    Machine& self = of(L);
-    self.loader.pushFramework(L, kRunner);
-    lua_getfield(L, -1, "loadFile");
-    lua_getref(L, self.hostRef);
-    pushJson(L, *self.runnerOptions);
-    lua_call(L, 2, 1);
-    self.runTestsRef = lua_ref(L, -1);
-    return 0;
-}
-
-int Machine::runTests(lua_State* L)
-{
-    lua_getref(L, of(L).runTestsRef);
-    lua_unref(L, of(L).runTestsRef);
-    lua_call(L, 0, 0);
-    return 0;
-}
-
-Result<> Machine::callRunner(lua_CFunction step)
-{
-    Ticker ticker(state, onTick);
-    if (lua_cpcall(state, step, nullptr) != LUA_OK)
-        return fail("the runner broke: {}", optionalText(state, -1).value_or("an unreadable error"));
-    return {};
-}
-
-void Machine::forgetLoadedFile()
-{
-    loadedFile.reset();
-    isFirstLoad = true;
-}
-
-/// The VM must be prepared.
-Result<> Machine::loadFile()
-{
-    uint64_t randomState = state->global->rngstate;
-    isFirstLoad = false;
-    MOHS_CHECK(callRunner(loadTests));
-    if (settings.pace == Pace::Sealed)
-        loadedFile = LoadedFile::copy(*this, randomState);
-    return {};
-}
-
-FileResult Machine::runFile(const std::string& path, const Json& options)
-{
-    Recorder fileRecorder(path, settings.rules);
-    currentRecorder = &fileRecorder;
-    runnerOptions = &options;
-    size_t cancelled = 0;
-    needsSteadyPace = false;
-    carried = {};
-    Result<> ran;
-    if (loadedFile)
-    {
-        loadedFile->restore(*this);
-        startRandomStream();
-    }
-    else
-        ran = prepare();
+    FileRun file{.recorder = Recorder(options.path, settings.rules), .options = options};
+    file.recorder.mapLines = [this](std::string& text) { runtime->loader.chunkNames.mapToFiles(text); };
     if (settings.profiles)
-        profiler.emplace(path);
-    if (ran)
-    {
-        if (!loadedFile)
-            ran = loadFile();
-        if (ran)
-            ran = callRunner(runTests);
-        if (wasInterrupted())
-            ran = {};
-        lua_settop(state, 0);
-        if (extension)
-            extension->finishFile(state);
-        cancelled =
-            scheduler.cancelAll(state) + (settings.isolation == Isolation::Run ? 0 : world.disconnectFrames(state));
-        fakeTimersRef = lua_unref(state, fakeTimersRef);
-        catchListenerRef = lua_unref(state, catchListenerRef);
-        needsSteadyPace ? coverage.discard() : coverage.collect(state, settings.isolation == Isolation::Run);
-    }
-    if (!ran)
-        fileRecorder.fail({.message = ran.error().message});
-    currentRecorder = nullptr;
+        file.profiler.emplace(options.path);
 
-    FileResult result = fileRecorder.take();
-    result.cancelledThreads = cancelled;
-    if (profiler)
-        result.profile = std::move(profiler->profile);
-    return result;
+    auto runTests = [&](Ref function)
+    {
+        auto call = [&](lua_State* L)
+        {
+            function.push(L);
+            function.release(L);
+            lua_call(L, 0, 0);
+        };
+        return callRunner(state, call);
+    };
+    Result<> ran = load(file, randomSeed).and_then(runTests);
+    if (!ran && !wasInterrupted())
+        file.recorder.fail({.message = ran.error().message});
+
+    if (runtime && runtime->isRunning(file))
+    {
+        runtime->finishFile(state);
+        if (file.isGivenUp)
+            coverage.discard();
+        else
+            coverage.collect(state, settings.isolation == Isolation::Run);
+    }
+
+    Outcome outcome{file.recorder.take(), file.isGivenUp, std::move(file.value)};
+    if (file.profiler)
+        outcome.result.profile = std::move(file.profiler->profile);
+    return outcome;
 }
 
 Result<Json> Machine::evaluate(const std::string& path, double timeoutMs)
 {
-    FileResult result = runFile(path, Json::Object{{"path", path}, {"timeoutMs", timeoutMs}, {"evaluateOnly", true}});
-    if (!result.tests.empty())
-        return fail("cannot load {}: {}", path, result.tests[0].failures[0].message);
-    return std::move(evaluated);
+    Outcome outcome = runFile({.path = path, .timeoutMs = timeoutMs, .evaluateOnly = true});
+    if (!outcome.result.tests.empty())
+        return fail("cannot load {}: {}", path, outcome.result.tests[0].failures[0].message);
+    return std::move(outcome.value);
 }
 
 } // namespace mohs

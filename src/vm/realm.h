@@ -1,68 +1,105 @@
 #pragma once
 
-#include "modules/module_cache.h"
-#include "vm/scheduler.h"
+#include "vm/module_slot.h"
+#include "vm/schedule.h"
 
-#include <bit>
+#include <unordered_map>
 
 namespace mohs
 {
 
-/// The Unix time at which simulated time starts: 2026-01-01.
-constexpr double kSimulatedEpoch = 1767225600;
+class Runtime;
+class World;
 
-/// A simulated machine inside the VM, such as one server, with its own time, modules and globals.
+/// The clocks that scripts read.
+enum class TimeKind : uint8_t
+{
+    /// `os.clock`.
+    Clock,
+    /// `time`.
+    Game,
+    /// `tick`, `os.time` and `DateTime.now`.
+    Unix,
+};
+
+/// A place where scripts run, with its own clocks, modules and globals: the spec's, or a simulated server or client.
 ///
-/// A thread belongs to the realm of the thread that made it. A realm's globals are also bound to it, so its code stays
-/// there whichever thread calls it.
+/// A thread belongs to the realm of the thread that made it. A simulated realm's globals are also bound to it, so its
+/// code stays there whichever thread calls it.
 class Realm
 {
 public:
-    /// It must live until the VM is next restored.
-    explicit Realm(lua_State* L);
+    /// It is simulated if the schedule has an owner, and then lives as long as that.
+    Realm(Runtime& runtime, Schedule& schedule);
     Realm(const Realm&) = delete;
     Realm& operator=(const Realm&) = delete;
     virtual ~Realm() = default;
 
+    /// Once for each VM.
+    static void install(lua_State* L);
+
     /// The realm that the running C function is bound to, if any.
     static Realm* boundTo(lua_State* L);
-    static Realm* ofThread(lua_State* thread);
+    static Realm& ofThread(lua_State* thread);
     /// The first of those two.
-    static Realm* of(lua_State* L);
+    static Realm& of(lua_State* L);
+
+    [[nodiscard]] bool isSimulated() const { return owner != nullptr; }
+    /// Whether the spec runs here.
+    [[nodiscard]] bool isHome() const;
 
     void adopt(lua_State* thread) const;
     /// Replaces the C function on top of the stack with a copy that is bound to this realm.
     void bind(lua_State* L);
 
-    [[nodiscard]] virtual double clock() const = 0;
-    [[nodiscard]] virtual double gameTime() const = 0;
-    [[nodiscard]] virtual double unixTime() const = 0;
-    virtual void wakeAfter(const Scheduler::Wakeup& wakeup, double seconds, bool reportsElapsed) = 0;
+    /// In seconds. In the spec's realm, fake timers take over while they are on, here and in the next two.
+    [[nodiscard]] double time(lua_State* L, TimeKind kind) const;
+    /// Parks the running thread until a frame, and the caller must then yield.
+    void sleep(lua_State* L, double seconds);
+    /// Wakes the thread at `index` at a frame, with the values above it.
+    void delay(lua_State* L, int index, double seconds);
+    /// Whether or not a frame falls then. The thread must be held for `owner`.
+    void wakeExactlyAfter(const Wakeup& wakeup, Ticks delay, bool reportsElapsed);
+    /// Makes the clocks show that the wait has passed, which rounding alone might hide.
+    void endWait(const Wait& wait);
 
     /// Offered the error on top of a dead thread's stack. Returns whether it will report it.
-    virtual bool takeError(lua_State* thread) = 0;
+    virtual bool takeError(lua_State* /*thread*/) { return false; }
+    /// Pushes the metatable that leads from a module's own globals to the realm's.
+    virtual void pushScope(lua_State* L);
 
-    /// Pushes the metatable that leads from a module's own globals to the realm's, and then the module's `script`.
-    virtual void pushModuleScope(lua_State* L, const Module& module) = 0;
-
-    /// From 1.
+    Runtime& runtime;
+    Schedule& schedule;
+    /// What holds the realm's Luau values. Null for the spec's own.
+    HeapObject* const owner;
     const uint32_t id;
+    /// Its instances, once it has any. Only `src/roblox` knows the type.
+    World* world = nullptr;
+    std::unordered_map<const Module*, ModuleSlot> modules;
+
     /// None of its threads runs again.
     bool isDead = false;
     /// Signals' handlers wait for the next resumption point, as under Roblox's `SignalBehavior.Deferred`.
     bool defersSignals = false;
     /// Unless zero, it shuffles what Roblox runs in no stated order.
     uint64_t orderSalt = 0;
-};
 
-/// Thread data holds the index of the case that answers for the thread, and above it the id of its realm.
-struct ThreadData
-{
-    uint32_t caseIndex = 0;
-    uint32_t realmId = 0;
+protected:
+    /// Among threads that wake together, lower ranks go first.
+    virtual uint64_t rankFor(Ticks wanted) { return static_cast<uint64_t>(wanted); }
 
-    static ThreadData of(lua_State* thread) { return std::bit_cast<ThreadData>(lua_getthreaddata(thread)); }
-    void giveTo(lua_State* thread) const { lua_setthreaddata(thread, std::bit_cast<void*>(*this)); }
+    /// By `TimeKind`: what each clock read when the schedule was at zero.
+    std::array<Ticks, 3> origins{};
+
+private:
+    [[nodiscard]] double reading(size_t kind, double realLead) const;
+    void wakeAt(Ticks due, Ticks delay, const Wakeup& wakeup, double seconds, bool reportsElapsed);
+    void wakeAtFrame(const Wakeup& wakeup, double seconds, bool reportsElapsed);
+
+    /// By `TimeKind`: the least that each may read.
+    std::array<double, 3> floors{};
+    /// The last upvalue of its bound functions.
+    Ref binding;
 };
 
 } // namespace mohs

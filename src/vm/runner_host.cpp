@@ -1,9 +1,11 @@
 #include "vm/globals.h"
 
 #include "platform/system.h"
-#include "vm/machine.h"
-#include "vm/roblox/roblox.h"
+#include "results/runner_events.h"
+#include "vm/luau_internals.h"
+#include "vm/runtime.h"
 #include "vm/stack.h"
+#include "vm/thread_errors.h"
 
 namespace mohs
 {
@@ -11,84 +13,101 @@ namespace mohs
 namespace
 {
 
+constexpr const char* kRegistryKey = "mohs.host";
+
 Recorder& recorder(lua_State* L)
 {
-    return Machine::of(L).recorder();
+    return Runtime::of(L).recorder();
+}
+
+Module& moduleAt(lua_State* L)
+{
+    return Runtime::of(L).modules.inProject(checkText(L, 1));
 }
 
 int load(lua_State* L)
 {
-    Machine& machine = Machine::of(L);
-    machine.loader.pushChunk(L, machine.modules.inProject(checkText(L, 1)));
+    Runtime& runtime = Runtime::of(L);
+    runtime.loader.pushChunk(L, moduleAt(L), runtime.home());
     return 1;
 }
 
 int await(lua_State* L)
 {
-    Machine& machine = Machine::of(L);
+    Runtime& runtime = Runtime::of(L);
     int count = lua_gettop(L) - 1;
     lua_State* thread = lua_newthread(L);
-    ThreadData{static_cast<uint32_t>(machine.recorder().currentCase())}.giveTo(thread);
+    ThreadData{static_cast<uint32_t>(runtime.recorder().currentCase())}.giveTo(thread);
     lua_insert(L, 2);
     lua_xmove(L, thread, count);
 
-    std::optional<Guard::Ending> ending = machine.guard.await(L, thread, count - 1);
-    if (ending)
-    {
-        auto& [cause, failure] = *ending;
-        if (wasInterrupted() || machine.needsSteadyPace)
-            raise(L, failure.message);
-        if (machine.fakeTimersRef != LUA_NOREF && cause == Guard::Stop::NeverWakes)
-            failure.message += "; fake timers are on, and only advancing them moves time";
-        if (machine.extension)
-            failure.message += cause == Guard::Stop::Memory ? machine.extension->describeMemory()
-                                                            : machine.extension->describeWaits(L);
-        failure.origin = optionalText(L, 1).value_or("");
-        machine.recorder().fail(std::move(failure));
-    }
-    lua_pushboolean(L, !ending);
-    return 1;
+    std::optional<Guard::Ending> ending = runtime.guard.await(L, thread, count - 1);
+    if (!ending)
+        return give(L, true);
+
+    auto& [cause, failure] = *ending;
+    if (wasInterrupted() || runtime.file().isGivenUp)
+        raise(L, failure.message);
+    if (runtime.file().fakeTimers.areOn() && cause == Guard::Stop::NeverWakes)
+        failure.message += "; fake timers are on, and only advancing them moves time";
+    if (Extension* extension = runtime.extensionIfAny(); extension && cause != Guard::Stop::Memory)
+        failure.message += extension->describeWaits(L);
+    failure.origin = optionalText(L, 1).value_or("");
+    runtime.recorder().fail(std::move(failure));
+    return give(L, false);
 }
 
 int budget(lua_State* L)
 {
-    Machine::of(L).guard.setBudget(luaL_checknumber(L, 1));
+    Runtime::of(L).guard.setBudget(luaL_checknumber(L, 1));
     return 0;
 }
 
-int enter(lua_State* L)
+/// The arguments of the running function.
+class StackFields final : public EventFields
 {
-    recorder(L).enterScope(checkText(L, 1));
-    return 0;
-}
+public:
+    explicit StackFields(lua_State* L)
+        : L(L)
+    {
+    }
 
-int leave(lua_State* L)
+    [[nodiscard]] bool has(int position) const override { return lua_toboolean(L, position) != 0; }
+    [[nodiscard]] std::string_view text(int position) const override { return checkText(L, position); }
+    [[nodiscard]] double number(int position) const override { return luaL_checknumber(L, position); }
+
+private:
+    lua_State* L;
+};
+
+/// The event is the upvalue.
+int record(lua_State* L)
 {
-    recorder(L).leaveScope();
+    static_cast<const RunnerEvent*>(lua_tolightuserdata(L, lua_upvalueindex(1)))->record(recorder(L), StackFields(L));
     return 0;
 }
 
 int start(lua_State* L)
 {
-    recorder(L).start(checkText(L, 1), luaL_checkinteger(L, 2), lua_toboolean(L, 3));
-    Machine::of(L).caseStartedAt = monotonicSeconds();
+    record(L);
+    Runtime::of(L).file().caseStartedAt = monotonicSeconds();
+    Runtime::of(L).clock.startTest();
     return 0;
 }
 
 int finish(lua_State* L)
 {
-    lua_pushboolean(L, recorder(L).finish((monotonicSeconds() - Machine::of(L).caseStartedAt) * 1000));
+    lua_pushboolean(L, recorder(L).finish((monotonicSeconds() - Runtime::of(L).file().caseStartedAt) * 1000));
     return 1;
 }
 
 int failCase(lua_State* L)
 {
-    Machine& machine = Machine::of(L);
-    if (!machine.guard.isStopping())
+    if (!Runtime::of(L).guard.isStopping())
     {
         Failure failure = readFailure(L, 1);
         failure.isUnfinishedExpect = lua_rawgetfield(L, 1, "isUnfinishedExpect") != LUA_TNIL;
-        machine.recorder().fail(machine.withCarriedTrace(std::move(failure)));
+        recorder(L).fail(withCarriedTrace(L, std::move(failure)));
     }
     return 0;
 }
@@ -101,70 +120,23 @@ int failCaught(lua_State* L)
 
 int owner(lua_State* L)
 {
-    lua_pushinteger(L, static_cast<int>(Machine::ownerOf(L)));
+    lua_pushinteger(L, static_cast<int>(ThreadData::of(L).caseIndex));
     return 1;
 }
 
 int watchCatches(lua_State* L)
 {
-    int& ref = Machine::of(L).catchListenerRef;
-    lua_unref(L, ref);
-    ref = lua_isfunction(L, 1) ? lua_ref(L, 1) : LUA_NOREF;
-    return 0;
-}
-
-int expectFailure(lua_State* L)
-{
-    recorder(L).expectFailure();
-    return 0;
-}
-
-int inherit(lua_State* L)
-{
-    recorder(L).inheritFailure();
-    return 0;
-}
-
-int snapshot(lua_State* L)
-{
-    recorder(L).snapshot(checkText(L, 1), checkText(L, 2), luaL_checkinteger(L, 3));
-    return 0;
-}
-
-int timing(lua_State* L)
-{
-    std::optional<double> bytes = lua_isnumber(L, 3) ? std::optional(lua_tonumber(L, 3)) : std::nullopt;
-    recorder(L).timing(luaL_checkinteger(L, 1), checkText(L, 2), bytes);
+    Ref& listener = Runtime::of(L).file().catchListener;
+    listener.release(L);
+    if (lua_isfunction(L, 1))
+        listener = Ref(L, 1, nullptr);
     return 0;
 }
 
 int countBytes(lua_State* L)
 {
-    lua_pushnumber(L, static_cast<double>(Machine::of(L).countBytes(lua_toboolean(L, 1))));
+    lua_pushnumber(L, static_cast<double>(internals::countAllocations(L, lua_toboolean(L, 1))));
     return 1;
-}
-
-int skip(lua_State* L)
-{
-    recorder(L).skip(optionalText(L, 1), lua_toboolean(L, 2));
-    return 0;
-}
-
-int focus(lua_State* L)
-{
-    recorder(L).focus(luaL_checkinteger(L, 1));
-    return 0;
-}
-
-int refuse(lua_State* L)
-{
-    recorder(L).refuse(std::string(checkText(L, 1)));
-    return 0;
-}
-
-Module& moduleAt(lua_State* L)
-{
-    return Machine::of(L).modules.inProject(checkText(L, 1));
 }
 
 int handleOf(lua_State* L)
@@ -175,52 +147,88 @@ int handleOf(lua_State* L)
 
 int scriptOf(lua_State* L)
 {
-    Place* place = Machine::of(L).modules.project.place.get();
-    pushInstance(
-        L,
-        place && Machine::of(L).modules.project.globals == Globals::Roblox ? place->instanceOf(moduleAt(L).path)
-                                                                           : nullptr
-    );
+    Runtime& runtime = Runtime::of(L);
+    if (runtime.settings.globals == Globals::Plain)
+        return giveNil(L);
+    runtime.engine->pushScript(L, runtime.home(), moduleAt(L));
     return 1;
+}
+
+int fileOf(lua_State* L)
+{
+    return give(L, Runtime::of(L).loader.chunkNames.fileOf(checkText(L, 1)));
+}
+
+/// The line of the spec that a frame is at, if it is in the spec.
+int lineOf(lua_State* L)
+{
+    bool isSpec = Runtime::of(L).loader.chunkNames.fileOf(checkText(L, 1)) == recorder(L).path();
+    return isSpec ? give(L, luaL_checknumber(L, 2)) : giveNil(L);
 }
 
 int inject(lua_State* L)
 {
     luaL_checktype(L, 2, LUA_TTABLE);
-    Machine::of(L).environments.inject(L, 1, 2);
+    Runtime::of(L).environments.inject(L, 1, 2);
     return 0;
 }
 
 int globals(lua_State* L)
 {
-    Machine::of(L).environments.pushShared(L);
+    Runtime::of(L).home().pushScope(L);
+    lua_rawgetfield(L, -1, "__index");
     return 1;
+}
+
+int replaceMethod(lua_State* L)
+{
+    Runtime::of(L).engine->replaceMethod(L);
+    return 0;
+}
+
+int mockModule(lua_State* L)
+{
+    Runtime::of(L).loader.mock(L);
+    return 1;
+}
+
+int swapModules(lua_State* L)
+{
+    Loader::swapModules(L, Runtime::of(L).home());
+    return 1;
+}
+
+int flushDeferred(lua_State* L)
+{
+    Runtime::of(L).scheduler.runDeferred(L);
+    return 0;
 }
 
 int useTimers(lua_State* L)
 {
-    int& ref = Machine::of(L).fakeTimersRef;
-    lua_unref(L, ref);
-    ref = lua_istable(L, 1) ? lua_ref(L, 1) : LUA_NOREF;
+    Runtime& runtime = Runtime::of(L);
+    runtime.file().fakeTimers.use(L, 1);
+    runtime.clock.home().holdsFrames = runtime.file().fakeTimers.areOn();
+    runtime.clock.home().wantFrames();
     return 0;
 }
 
 int fireFrame(lua_State* L)
 {
-    World& world = Machine::of(L).world;
-    lua_pushboolean(L, world.hasFrameListeners());
-    if (lua_isnumber(L, 1) && lua_gettop(L) > 1)
+    FrameListeners* listeners = Runtime::of(L).clock.home().frameListeners.get();
+    bool hasListeners = listeners && !listeners->isEmpty();
+    if (hasListeners && lua_isnumber(L, 1))
         for (bool isHeartbeat : {false, true})
-            world.fireFrame(L, lua_tonumber(L, 1), isHeartbeat);
-    return 1;
+            listeners->fire(L, lua_tonumber(L, 1), isHeartbeat);
+    return give(L, hasListeners);
 }
 
 Json toJson(lua_State* L, int index, int depth)
 {
-    if (const Instance* instance = toInstance(L, index))
+    if (const PlaceNode* node = Runtime::of(L).engine->nodeAt(L, index))
     {
-        Strings names = instance->names();
-        return Json::Object{{"instance", Json::Array(names.begin(), names.end())}, {"file", instance->file}};
+        Strings names = node->names();
+        return Json::Object{{"instance", Json::Array(names.begin(), names.end())}, {"file", node->file}};
     }
     if (lua_type(L, index) == LUA_TSTRING)
         return std::string(checkText(L, index));
@@ -242,32 +250,28 @@ Json toJson(lua_State* L, int index, int depth)
     return members.empty() ? Json(std::move(items)) : Json(std::move(members));
 }
 
-int give(lua_State* L)
+int takeValue(lua_State* L)
 {
-    Machine::of(L).evaluated = toJson(L, 1, 3);
+    Runtime::of(L).file().value = toJson(L, 1, 3);
     return 0;
 }
 
 int simulator(lua_State* L)
 {
-    Machine& machine = Machine::of(L);
-    if (machine.settings.pace == Pace::Fastest)
+    Runtime& runtime = Runtime::of(L);
+    if (runtime.settings.determinism == Determinism::WhenSimulating)
     {
-        machine.needsSteadyPace = true;
-        machine.guard.abandon();
+        runtime.file().isGivenUp = true;
+        runtime.guard.abandon();
         raise(L, "the file starts again");
     }
-    if (!machine.settings.makeExtension)
-        raise(L, "@mohs/sim can be used only by a spec or a benchmark");
-    if (!machine.extension)
-        machine.extension = machine.settings.makeExtension(machine);
-    machine.extension->pushLibrary(L);
+    runtime.extension(L).pushLibrary(L);
     return 1;
 }
 
 } // namespace
 
-void pushRunnerHost(lua_State* L)
+void installRunnerHost(lua_State* L)
 {
     lua_newtable(L);
     setFunctions(
@@ -275,41 +279,50 @@ void pushRunnerHost(lua_State* L)
         {{"load", load},
          {"await", await},
          {"budget", budget},
-         {"enter", enter},
-         {"leave", leave},
-         {"start", start},
          {"finish", finish},
          {"fail", failCase},
          {"failCaught", failCaught},
          {"owner", owner},
          {"watchCatches", watchCatches},
-         {"expectFailure", expectFailure},
-         {"inherit", inherit},
-         {"snapshot", snapshot},
-         {"timing", timing},
          {"countBytes", countBytes},
-         {"clock", [](lua_State* L) { return lua_pushnumber(L, monotonicSeconds()), 1; }},
-         {"skip", skip},
-         {"focus", focus},
-         {"refuse", refuse},
+         {"clock", [](lua_State* L) { return give(L, monotonicSeconds()); }},
          {"handleOf", handleOf},
          {"scriptOf", scriptOf},
          {"inject", inject},
          {"globals", globals},
          {"useTimers", useTimers},
          {"fireFrame", fireFrame},
-         {"give", give},
+         {"give", takeValue},
          {"simulator", simulator},
-         {"flushDeferred", [](lua_State* L) { return Machine::of(L).scheduler.runDeferred(L), 0; }},
-         {"mockModule", [](lua_State* L) { return Machine::of(L).loader.mock(L), 1; }},
-         {"swapModules", [](lua_State* L) { return Machine::of(L).loader.swapModules(L), 1; }}}
+         {"replaceMethod", replaceMethod},
+         {"flushDeferred", flushDeferred},
+         {"mockModule", mockModule},
+         {"swapModules", swapModules}}
     );
+    for (const RunnerEvent& event : runnerEvents())
+    {
+        lua_pushlightuserdata(L, const_cast<RunnerEvent*>(&event));
+        lua_pushcclosure(L, &event == findRunnerEvent("start") ? start : record, event.name, 1);
+        lua_setfield(L, -2, event.name);
+    }
     Loader::pushRequireActual(L);
     lua_setfield(L, -2, "requireActual");
     lua_getglobal(L, "task");
     lua_getfield(L, -1, "spawn");
     lua_setfield(L, -3, "spawn");
     lua_pop(L, 1);
+    // On a server or a client, a chunk may be named by its script.
+    const MachineSettings& settings = Runtime::of(L).settings;
+    if (settings.globals == Globals::Simulated)
+        setFunctions(L, {{"lineOf", lineOf}});
+    if (settings.globals != Globals::Plain)
+        setFunctions(L, {{"fileOf", fileOf}});
+    lua_setfield(L, LUA_REGISTRYINDEX, kRegistryKey);
+}
+
+void pushRunnerHost(lua_State* L)
+{
+    lua_getfield(L, LUA_REGISTRYINDEX, kRegistryKey);
 }
 
 } // namespace mohs

@@ -1,5 +1,7 @@
 #include "vm/stack.h"
 
+#include "vm/runtime.h"
+
 namespace mohs
 {
 
@@ -40,34 +42,15 @@ void raiseBare(lua_State* L, std::string_view message)
     lua_error(L);
 }
 
-KeptValues KeptValues::from(lua_State* L, int first)
+const char* nameOfRunning(lua_State* L)
 {
-    KeptValues kept{.count = lua_gettop(L) - first + 1};
-    if (kept.count == 0)
-        return kept;
-
-    lua_rawcheckstack(L, 2);
-    lua_createtable(L, kept.count, 0);
-    for (int i = 0; i < kept.count; ++i)
-    {
-        lua_pushvalue(L, first + i);
-        lua_rawseti(L, -2, i + 1);
-    }
-    kept.ref = lua_ref(L, -1);
-    lua_pop(L, 1);
-    return kept;
+    lua_Debug frame;
+    return lua_getinfo(L, 0, "n", &frame) && frame.name ? frame.name : "";
 }
 
-void KeptValues::push(lua_State* L) const
+void raiseMissingColon(lua_State* L)
 {
-    if (count == 0)
-        return;
-    lua_rawcheckstack(L, count + 1);
-    lua_getref(L, ref);
-    int table = lua_gettop(L);
-    for (int i = 1; i <= count; ++i)
-        lua_rawgeti(L, table, i);
-    lua_remove(L, table);
+    raise(L, format("Expected ':' not '.' calling member function {}", nameOfRunning(L)));
 }
 
 void pushJson(lua_State* L, const Json& json, bool (*pushSpecial)(lua_State* L, const Json& object))
@@ -121,12 +104,13 @@ std::string userLineOf(lua_State* thread, bool withCaller)
     lua_Debug frame;
     for (int level = 0; lua_getinfo(thread, level, "sl", &frame); ++level)
     {
-        if (frame.currentline <= 0 || frame.short_src[0] == '@' || frame.short_src == file)
+        std::string_view source = Runtime::of(thread).loader.chunkNames.fileOf(frame.short_src);
+        if (frame.currentline <= 0 || source.starts_with('@') || source == file)
             continue;
-        line += format("{}{}:{}", file.empty() ? "" : " from ", frame.short_src, frame.currentline);
+        line += format("{}{}:{}", file.empty() ? "" : " from ", source, frame.currentline);
         if (!withCaller || !file.empty())
             break;
-        file = frame.short_src;
+        file = source;
     }
     return line;
 }

@@ -34,6 +34,34 @@ inline void pushBuffer(lua_State* L, std::string_view bytes)
     bytes.copy(static_cast<char*>(lua_newbuffer(L, bytes.size())), bytes.size());
 }
 
+// For a C function to end with, as in `return give(L, true);`.
+inline int give(lua_State* L, bool flag)
+{
+    lua_pushboolean(L, flag);
+    return 1;
+}
+
+inline int give(lua_State* L, double number)
+{
+    lua_pushnumber(L, number);
+    return 1;
+}
+
+inline int give(lua_State* L, std::string_view text)
+{
+    pushText(L, text);
+    return 1;
+}
+
+/// Or it would be taken for a boolean.
+int give(lua_State* L, const void* pointer) = delete;
+
+inline int giveNil(lua_State* L)
+{
+    lua_pushnil(L);
+    return 1;
+}
+
 std::optional<std::string> optionalText(lua_State* L, int index);
 
 /// Raises `message` as an error of the nearest Luau caller.
@@ -42,20 +70,13 @@ std::optional<std::string> optionalText(lua_State* L, int index);
 /// `pushSpecial` is offered each object first, and returns whether it has pushed a value for it.
 void pushJson(lua_State* L, const Json& json, bool (*pushSpecial)(lua_State* L, const Json& object) = nullptr);
 
-/// Values that are kept for later, until they are released.
-struct KeptValues
-{
-    int ref = LUA_NOREF;
-    int count = 0;
-
-    /// Those from `first` to the top, which stay on the stack.
-    static KeptValues from(lua_State* L, int first);
-    void push(lua_State* L) const;
-    void release(lua_State* L) const { lua_unref(L, ref); }
-};
-
 /// Raises `message` as it is, with no position before it.
 [[noreturn]] void raiseBare(lua_State* L, std::string_view message);
+
+/// Of the C function that is running.
+const char* nameOfRunning(lua_State* L);
+/// For a method that was called on something else than its own kind.
+[[noreturn]] void raiseMissingColon(lua_State* L);
 
 /// Reads the framework's `Failure` table.
 Failure readFailure(lua_State* L, int index);

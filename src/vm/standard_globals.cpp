@@ -1,7 +1,7 @@
 #include "vm/globals.h"
 
 #include "vm/luau_internals.h"
-#include "vm/machine.h"
+#include "vm/runtime.h"
 #include "vm/stack.h"
 
 #include <cmath>
@@ -21,7 +21,7 @@ int print(lua_State* L)
         line.append(i > 1 ? "\t" : "").append(checkText(L, -1));
         lua_pop(L, 1);
     }
-    Machine::of(L).recorder().print(line += '\n');
+    Runtime::of(L).recorder().print(line += '\n');
     return 0;
 }
 
@@ -41,13 +41,12 @@ int collectGarbage(lua_State* L)
 
 int clock(lua_State* L)
 {
-    lua_pushnumber(L, Machine::of(L).clock(L));
-    return 1;
+    return give(L, Realm::of(L).time(L, TimeKind::Clock));
 }
 
-void pushWholeSeconds(lua_State* L)
+double unixTime(lua_State* L)
 {
-    lua_pushnumber(L, std::floor(Machine::of(L).unixTime(L)));
+    return Realm::of(L).time(L, TimeKind::Unix);
 }
 
 /// Runs the library's own function, which is the upvalue, on the present arguments.
@@ -60,18 +59,15 @@ int time(lua_State* L)
 {
     if (!lua_isnoneornil(L, 1))
         return callOriginal(L);
-    if (const Machine& machine = Machine::of(L); machine.hasJestDates(L))
-        lua_pushnumber(L, machine.unixTime(L));
-    else
-        pushWholeSeconds(L);
-    return 1;
+    const FakeTimers* fake = Runtime::of(L).fakeTimersOf(Realm::of(L));
+    return give(L, fake && fake->hasJestDates(L) ? unixTime(L) : std::floor(unixTime(L)));
 }
 
 int date(lua_State* L)
 {
     // Local time is UTC on Roblox's servers, and a seed must not depend on where it runs.
     if (std::string pattern = luaL_optstring(L, 1, "%c");
-        !pattern.starts_with('!') && (Realm::of(L) || Machine::of(L).settings.pace == Pace::Sealed))
+        !pattern.starts_with('!') && (Realm::of(L).isSimulated() || !Runtime::of(L).clock.followsRealTime))
     {
         lua_settop(L, 2);
         pushText(L, '!' + pattern);
@@ -80,7 +76,7 @@ int date(lua_State* L)
     if (lua_isnoneornil(L, 2))
     {
         lua_settop(L, 1);
-        pushWholeSeconds(L);
+        lua_pushnumber(L, std::floor(unixTime(L)));
     }
     return callOriginal(L);
 }
@@ -88,11 +84,11 @@ int date(lua_State* L)
 /// The error is on top of the stack.
 void reportCatch(lua_State* L)
 {
-    int listenerRef = Machine::of(L).catchListenerRef;
-    if (listenerRef == LUA_NOREF)
+    const Ref& listener = Runtime::of(L).file().catchListener;
+    if (!listener)
         return;
     lua_rawcheckstack(L, 2);
-    lua_getref(L, listenerRef);
+    listener.push(L);
     lua_pushvalue(L, -2);
     lua_call(L, 1, 0);
 }

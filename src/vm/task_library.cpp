@@ -1,6 +1,6 @@
 #include "vm/globals.h"
 
-#include "vm/machine.h"
+#include "vm/runtime.h"
 #include "vm/stack.h"
 
 namespace mohs
@@ -23,14 +23,14 @@ int spawn(lua_State* L)
     int count = lua_gettop(L) - 1;
     lua_rawcheckstack(thread, count);
     lua_xmove(L, thread, count);
-    Machine::of(L).scheduler.resume(L, thread, count);
+    Runtime::of(L).scheduler.resume(L, thread, count);
     return 1;
 }
 
 int defer(lua_State* L)
 {
     toThread(L, 1);
-    Machine::of(L).scheduler.defer(L, 1);
+    Runtime::of(L).scheduler.defer(L, 1);
     lua_settop(L, 1);
     return 1;
 }
@@ -39,7 +39,7 @@ int delay(lua_State* L)
 {
     double seconds = luaL_optnumber(L, 1, 0);
     toThread(L, 2);
-    Machine::of(L).delay(L, 2, seconds);
+    Realm::of(L).delay(L, 2, seconds);
     lua_settop(L, 2);
     return 1;
 }
@@ -48,11 +48,18 @@ int wait(lua_State* L)
 {
     double seconds = luaL_optnumber(L, 1, 0);
     if (lua_isyieldable(L))
-        Machine::of(L).sleep(L, seconds);
+        Realm::of(L).sleep(L, seconds);
     return lua_yield(L, 0);
 }
 
-int cancel(lua_State* L)
+/// For the thread at index 1.
+void cancelFakeTimers(lua_State* L)
+{
+    if (const FakeTimers& fake = Runtime::of(L).file().fakeTimers; fake.areOn())
+        fake.cancel(L, 1);
+}
+
+int cancelThread(lua_State* L)
 {
     luaL_checktype(L, 1, LUA_TTHREAD);
     lua_State* thread = lua_tothread(L, 1);
@@ -60,7 +67,7 @@ int cancel(lua_State* L)
     if (status == LUA_CORUN || status == LUA_CONOR)
         raise(L, "cannot cancel a thread that is running");
     lua_resetthread(thread);
-    Machine::of(L).cancelFakeTimers(L, 1);
+    cancelFakeTimers(L);
     return 0;
 }
 
@@ -68,7 +75,7 @@ int cancel(lua_State* L)
 int closeCoroutine(lua_State* L)
 {
     int results = lua_tocfunction(L, lua_upvalueindex(1))(L);
-    Machine::of(L).cancelFakeTimers(L, 1);
+    cancelFakeTimers(L);
     return results;
 }
 
@@ -92,7 +99,7 @@ lua_State* toThread(lua_State* L, int index)
 void openTaskLibrary(lua_State* L)
 {
     lua_createtable(L, 0, 5);
-    setFunctions(L, {{"spawn", spawn}, {"defer", defer}, {"delay", delay}, {"wait", wait}, {"cancel", cancel}});
+    setFunctions(L, {{"spawn", spawn}, {"defer", defer}, {"delay", delay}, {"wait", wait}, {"cancel", cancelThread}});
     lua_setglobal(L, "task");
 
     lua_getglobal(L, "coroutine");

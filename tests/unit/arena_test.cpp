@@ -44,17 +44,20 @@ TEST(Arena, RestoresWhatWasSavedWhateverCameAfter)
     checkProperty(
         []
         {
-            Arena arena(true, false);
+            Arena arena(false);
+            arena.restore({}, true);
             std::vector<Block> saved(8);
             churn(arena, saved, 60000);
-            RC_ASSERT(arena.save());
+            std::optional<Arena::Image> image = arena.copy();
             for (bool toSaveAgain : {false, true, false})
             {
                 std::vector<Block> later = saved;
                 churn(arena, later, 300000);
-                arena.restore(toSaveAgain);
+                RC_ASSERT(image.has_value());
+                arena.restore(image.value_or(Arena::Image()), toSaveAgain);
                 RC_ASSERT(std::ranges::all_of(saved, &Block::isIntact));
-                RC_ASSERT(!toSaveAgain || arena.save());
+                if (toSaveAgain)
+                    image = arena.copy();
             }
         }
     );
@@ -62,7 +65,7 @@ TEST(Arena, RestoresWhatWasSavedWhateverCameAfter)
 
 TEST(Arena, RefusesGrowthPastItsLimit)
 {
-    Arena arena(false, false);
+    Arena arena(false);
     arena.limit = 1000;
     arena.isLimited = true;
     void* block = Arena::reallocate(&arena, nullptr, 0, 1000);

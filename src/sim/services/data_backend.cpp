@@ -40,6 +40,14 @@ bool Throughput::admit(Ticks now, size_t bytes, size_t limitKb)
     return true;
 }
 
+ptrdiff_t Entry::takeGrowth()
+{
+    size_t bytes = sizeof(Entry);
+    for (const VersionPointer& version : versions)
+        bytes += sizeof(Version) + version->value.size() + version->metadata.size();
+    return static_cast<ptrdiff_t>(bytes - std::exchange(countedBytes, bytes));
+}
+
 void Entry::dropExpired(int64_t nowMs)
 {
     if (!versions.empty() && versions.back()->value.empty() && versions.back()->writtenMs + kVersionLifeMs < nowMs)

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "sim/clock.h"
+#include "platform/text.h"
+#include "vm/ticks.h"
 
 #include <map>
+#include <memory>
 #include <set>
 
 // The data stores as Roblox's backend holds them, for all servers alike.
@@ -56,7 +58,10 @@ struct Entry
     VersionPointer latest;
     Throughput reads;
     Throughput writes;
+    size_t countedBytes = 0;
 
+    /// How many bytes it has grown by since the last call.
+    ptrdiff_t takeGrowth();
     /// Leaves no version of a key that has been removed for 30 days.
     void dropExpired(int64_t nowMs);
 };
@@ -87,7 +92,7 @@ struct DataBackend
 
 inline int64_t unixMsAt(Ticks time)
 {
-    return (static_cast<int64_t>(kSimulatedEpoch) * 1000) + (time / kMillisecond);
+    return (kSimulatedEpoch + time) / kMillisecond;
 }
 
 } // namespace mohs

@@ -1,7 +1,7 @@
 #include "sim/services/data_budgets.h"
 
+#include "roblox/enums.h"
 #include "sim/allowance.h"
-#include "sim/enums.h"
 
 #include <cmath>
 
@@ -46,7 +46,7 @@ public:
     double left(const Server& server, size_t budget)
     {
         double perMinute = limits[budget].with(server.players.size());
-        return isEnforced(server, budget) ? allowances[budget].refill(server.universe.clock.now(), perMinute)
+        return isEnforced(server, budget) ? allowances[budget].refill(server.universe.schedule.now(), perMinute)
                                           : perMinute;
     }
 
@@ -66,15 +66,16 @@ public:
 
     void drainAfter(Server& server, Ticks wait)
     {
-        Clock& clock = server.universe.clock;
-        if (drainsAt <= clock.now() + wait)
+        Schedule& schedule = server.schedule;
+        if (drainsAt <= schedule.now() + wait)
             return;
-        drainsAt = clock.now() + wait;
-        clock.after(
-            wait,
-            &server,
-            [this, &server, due = drainsAt](lua_State* /*L*/) { due == drainsAt ? drain(server) : void(); }
-        );
+        drainsAt = schedule.now() + wait;
+        auto drainIfStillDue = [this, &server, due = drainsAt](lua_State* /*L*/)
+        {
+            if (due == drainsAt)
+                drain(server);
+        };
+        schedule.after(wait, &server, drainIfStillDue);
     }
 
     std::array<Limit, kBudgetCount> limits = kServerLimits;
@@ -120,7 +121,7 @@ private:
             double perMinute = kExperienceLimits[budget % kOrdered].with(universe.whereabouts.size());
             Allowance& shared = universe.state.get<ExperienceBudgets>().allowances[budget];
             if (isSet[budget] || !universe.settings.limitsRequests ||
-                shared.take(universe.clock.now(), perMinute, request.costs[budget]))
+                shared.take(universe.schedule.now(), perMinute, request.costs[budget]))
                 continue;
             std::string name(kBudgetNames[budget]);
             name[0] = budget < kOrdered ? 'S' : 'O';
@@ -207,7 +208,7 @@ void setBudget(Server& server, size_t budget, double amount, double refillPerSec
     auto& budgets = server.state.get<ServerBudgets>();
     budgets.isSet[budget] = true;
     budgets.limits[budget] = {refillPerSecond * 60, 0};
-    budgets.allowances[budget].reset(server.universe.clock.now(), refillPerSecond * 60, amount);
+    budgets.allowances[budget].reset(server.universe.schedule.now(), refillPerSecond * 60, amount);
     budgets.drainAfter(server, 0);
 }
 
@@ -215,7 +216,7 @@ int getRequestBudget(lua_State* L)
 {
     Server& server = Server::ofSelf(L, "DataStoreService");
     auto& budgets = server.state.get<ServerBudgets>();
-    std::string_view type = checkEnumItem(L, 2, "DataStoreRequestType");
+    std::string_view type = checkEnumItem(L, 2, "DataStoreRequestType").name;
     double left = 0;
     if (type == "UpdateAsync")
         left = std::min(budgets.left(server, 0), budgets.left(server, 1));
@@ -228,7 +229,7 @@ int getRequestBudget(lua_State* L)
 int setRateLimit(lua_State* L)
 {
     Server& server = Server::ofSelf(L, "DataStoreService");
-    std::string_view type = checkEnumItem(L, 2, "DataStoreRequestType");
+    std::string_view type = checkEnumItem(L, 2, "DataStoreRequestType").name;
     Limit limit{luaL_checknumber(L, 3), luaL_checknumber(L, 4)};
     if (!budgetOf(type))
         raise(L, format("the rate limit of {} cannot be set", type));
@@ -250,7 +251,7 @@ int setRateLimit(lua_State* L)
     budgets.limits[budget] = limit;
     double perMinute = limit.with(server.players.size());
     if (perMinute < left)
-        budgets.allowances[budget].reset(server.universe.clock.now(), perMinute, perMinute);
+        budgets.allowances[budget].reset(server.universe.schedule.now(), perMinute, perMinute);
     budgets.drainAfter(server, 0);
     return 0;
 }

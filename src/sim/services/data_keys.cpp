@@ -1,6 +1,5 @@
 #include "sim/services/data_store.h"
 
-#include "sim/record.h"
 #include "sim/value_json.h"
 
 #include <cmath>
@@ -46,11 +45,12 @@ struct Key
     {
         Entry& stored = entry();
         if (universe().settings.limitsKeyThroughput &&
-            !stored.writes.admit(universe().clock.now(), contents.value.size(), kWriteKbPerMinute))
+            !stored.writes.admit(universe().schedule.now(), contents.value.size(), kWriteKbPerMinute))
             return fail("{}", errorFor("KeyThrottled"));
         VersionPointer old = stored.latest;
         VersionPointer written =
-            handle->store->write(stored, path, std::move(contents), unixMsAt(universe().clock.now()));
+            handle->store->write(stored, path, std::move(contents), unixMsAt(universe().schedule.now()));
+        universe().charge(stored.takeGrowth());
         call.noteWrite(L, valueOf(old), written->value);
         return written;
     }
@@ -61,21 +61,29 @@ struct Key
         // Replies can overtake each other, and a server does not go back on what it has seen.
         if (!cached.version || (version && version->revision >= cached.version->revision))
             cached.version = version;
-        cached.until = universe().clock.now() + universe().settings.cacheTime;
+        cached.until = universe().schedule.now() + universe().settings.cacheTime;
     }
 
     [[nodiscard]] std::optional<VersionPointer> recall() const
     {
         auto cached = handle->cache.find(name);
-        bool isFresh = cached != handle->cache.end() && universe().clock.now() < cached->second.until;
+        bool isFresh = cached != handle->cache.end() && universe().schedule.now() < cached->second.until;
         return isFresh ? std::optional(cached->second.version) : std::nullopt;
+    }
+
+    int push(lua_State* L, const VersionPointer& version) const
+    {
+        return pushVersion(L, handle->server->tree, version, isOrdered());
     }
 
     /// Caches `version`, and returns `shown`.
     [[nodiscard]] Answer answerWith(const VersionPointer& version, const VersionPointer& shown) const
     {
         return [key = *this, version, shown](Call& /*call*/, lua_State* L)
-        { return key.remember(version), pushVersion(L, shown, key.isOrdered()); };
+        {
+            key.remember(version);
+            return key.push(L, shown);
+        };
     }
 
     std::shared_ptr<Call> beginCall(lua_State* L, const Method& method, Access access) const
@@ -133,7 +141,7 @@ Result<Contents> attributesAt(lua_State* L, const Key& key, std::string_view opt
     MOHS_TRY(contents.userIds, encodeUserIds(L, 4));
     if (!lua_isnoneornil(L, 5))
     {
-        MOHS_TRY(contents.metadata, checkMetadata(Record::at(L, 5, *findClass(optionsClass)).text("__metadata")));
+        MOHS_TRY(contents.metadata, checkMetadata(metadataOf(Instance::check(L, 5, optionsClass))));
     }
     return contents;
 }
@@ -141,7 +149,7 @@ Result<Contents> attributesAt(lua_State* L, const Key& key, std::string_view opt
 Result<int> get(lua_State* L)
 {
     MOHS_TRY(Key key, Key::from(L));
-    bool usesCache = lua_isnoneornil(L, 3) || Record::at(L, 3, *findClass("DataStoreGetOptions")).flag("UseCache");
+    bool usesCache = lua_isnoneornil(L, 3) || Instance::check(L, 3, "DataStoreGetOptions").stored<bool>("UseCache");
     std::shared_ptr<Call> call = key.beginCall(L, method("get"), Access::Read);
 
     // A rule that the test placed must show, so it takes the call past the cache.
@@ -151,7 +159,7 @@ Result<int> get(lua_State* L)
         call->noteRead(valueOf(*cached), "reads from its cache");
         return call->answerAtOnce(
             L,
-            [key, cached](Call& /*call*/, lua_State* running) { return pushVersion(running, *cached, key.isOrdered()); }
+            [key, cached](Call& /*call*/, lua_State* running) { return key.push(running, *cached); }
         );
     }
     auto serve = [key](Call& served, lua_State* /*L*/) -> Result<Answer>
@@ -175,7 +183,7 @@ Result<int> set(lua_State* L)
         return [key, version](Call& /*call*/, lua_State* answering)
         {
             key.remember(version);
-            return key.isOrdered() ? 0 : (pushText(answering, version->id()), 1);
+            return key.isOrdered() ? 0 : give(answering, version->id());
         };
     };
     return key.beginCall(L, method("set"), Access::Write)->run(L, std::move(serve));
@@ -211,7 +219,10 @@ Result<int> removeKey(lua_State* L)
     {
         VersionPointer old = key.entry().latest;
         if (valueOf(old).empty())
-            return call.noteRead(""), key.answerWith(old, old);
+        {
+            call.noteRead("");
+            return key.answerWith(old, old);
+        }
         MOHS_TRY(VersionPointer tombstone, key.write(call, running, {}));
         return key.answerWith(tombstone, old);
     };
@@ -242,20 +253,23 @@ Answer transform(const Key& key, const VersionPointer& seen)
     return [key, seen](Call& call, lua_State* L) -> Result<int>
     {
         call.pushKept(L);
-        lua_State* thread = call.server.runAtOnce(L, pushVersion(L, seen, key.isOrdered()));
+        lua_State* thread = call.server.runAtOnce(L, key.push(L, seen));
         // As in Roblox, the callback's error is not the caller's, who only sees the update cancelled.
         bool hasFailed = lua_status(thread) != LUA_OK;
         if (hasFailed)
-            Machine::of(L).scheduler.onError(thread, L);
+            Runtime::of(L).scheduler.onError(thread, L);
         if (hasFailed || lua_isnoneornil(thread, 1))
-            return pushVersion(L, nullptr, key.isOrdered());
+            return key.push(L, nullptr);
 
         MOHS_TRY(Contents contents, contentsFrom(thread, key));
         call.send(
             [key, seen, contents = std::move(contents)](Call& served, lua_State* running) -> Result<Answer>
             {
                 if (VersionPointer latest = key.entry().latest; latest != seen)
-                    return served.noteRead(valueOf(latest), "conflicts, and reads"), transform(key, latest);
+                {
+                    served.noteRead(valueOf(latest), "conflicts, and reads");
+                    return transform(key, latest);
+                }
                 MOHS_TRY(VersionPointer version, key.write(served, running, contents));
                 return key.answerWith(version, version);
             }
@@ -274,7 +288,10 @@ Result<int> update(lua_State* L)
     auto serve = [key, cached](Call& served, lua_State* /*L*/) -> Result<Answer>
     {
         if (cached)
-            return served.noteRead(valueOf(*cached), "reads from its cache"), transform(key, *cached);
+        {
+            served.noteRead(valueOf(*cached), "reads from its cache");
+            return transform(key, *cached);
+        }
         MOHS_TRY(VersionPointer version, key.read(served));
         return transform(key, version);
     };
@@ -283,7 +300,7 @@ Result<int> update(lua_State* L)
 
 } // namespace
 
-std::vector<luaL_Reg> dataKeyMethods()
+std::vector<MethodCode> dataKeyMethods()
 {
     return {
         {"GetAsync", serviceMethod<get>},

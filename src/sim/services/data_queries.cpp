@@ -1,7 +1,6 @@
 #include "sim/services/data_store.h"
 
-#include "sim/enums.h"
-#include "sim/record.h"
+#include "roblox/enums.h"
 #include "sim/services/pages.h"
 #include "sim/value_json.h"
 
@@ -42,13 +41,16 @@ Result<typename Map::iterator> resumeAt(Map& all, const std::string& prefix, std
     return cursor.empty() || last < prefix ? all.lower_bound(prefix) : all.upper_bound(last);
 }
 
-std::function<void(lua_State*)> recordItem(std::string_view className, Json::Object fields)
+using Fields = std::vector<std::pair<std::string_view, Value>>;
+
+Page::Item instanceItem(std::string_view className, Fields fields)
 {
-    return [className, fields = std::move(fields)](lua_State* L)
+    return [className, fields = std::move(fields)](lua_State* L, World& world)
     {
-        Record record(L, *findClass(className));
+        Instance& item = world.make(className);
         for (const auto& [name, value] : fields)
-            record.set(name.c_str(), value);
+            item.with(name, value);
+        item.push(L);
     };
 }
 
@@ -66,10 +68,10 @@ int readVersion(
     auto serve = [&handle, key, find = std::move(find)](Call& served, lua_State* /*L*/) -> Result<Answer>
     {
         Entry& entry = handle.store->entries[handle.pathOf(key)];
-        entry.dropExpired(unixMsAt(served.universe.clock.now()));
+        entry.dropExpired(unixMsAt(served.universe.schedule.now()));
         MOHS_TRY(VersionPointer version, find(entry));
         MOHS_CHECK(serveRead(served, entry, version));
-        return [version](Call& /*call*/, lua_State* running) { return pushVersion(running, version, false); };
+        return [version](Call& answered, lua_State* running) { return pushVersion(running, answered.server.tree, version, false); };
     };
     return call->run(L, serve);
 }
@@ -94,7 +96,7 @@ Result<int> getVersionAtTime(lua_State* L)
     StoreHandle& handle = StoreHandle::self(L, "DataStore");
     MOHS_TRY(std::string key, handle.keyAt(L, 2));
     double moment = luaL_checknumber(L, 3);
-    if (!(moment > 0 && moment <= static_cast<double>(unixMsAt(handle.server->universe.clock.now() + (10 * kMinute)))))
+    if (!(moment > 0 && moment <= static_cast<double>(unixMsAt(handle.server->universe.schedule.now() + (10 * kMinute)))))
         return fail("{}", errorFor("InvalidTimestamp"));
     auto find = [moment](Entry& entry) -> Result<VersionPointer>
     {
@@ -108,17 +110,17 @@ Result<int> listVersions(lua_State* L)
 {
     StoreHandle& handle = StoreHandle::self(L, "DataStore");
     MOHS_TRY(std::string key, handle.keyAt(L, 2));
-    bool descends = !lua_isnoneornil(L, 3) && checkEnumItem(L, 3, "SortDirection") == "Descending";
+    bool descends = !lua_isnoneornil(L, 3) && checkEnumItem(L, 3, "SortDirection").name == "Descending";
     double earliest = luaL_optnumber(L, 4, 0);
     double latest = luaL_optnumber(L, 5, 0);
     auto fetch = [&handle, key, descends, earliest, latest, size = pageSizeAt(L, 6, 1024)](const std::string& cursor)
     {
         Entry& entry = handle.store->entries[handle.pathOf(key)];
-        entry.dropExpired(unixMsAt(handle.server->universe.clock.now()));
+        entry.dropExpired(unixMsAt(handle.server->universe.schedule.now()));
         std::optional<uint64_t> last = Version::revisionOf(cursor);
         Page page;
         std::string lastId;
-        for (size_t i = 0; i < entry.versions.size() && page.nextCursor.empty(); ++i)
+        for (size_t i = 0; i < entry.versions.size(); ++i)
         {
             const Version& version = *entry.versions[descends ? entry.versions.size() - 1 - i : i];
             auto time = static_cast<double>(version.writtenMs);
@@ -126,12 +128,15 @@ Result<int> listVersions(lua_State* L)
                 (last && (descends ? version.revision >= *last : version.revision <= *last)))
                 continue;
             if (page.items.size() == size)
+            {
                 page.nextCursor = lastId;
-            else
-                page.items.push_back(recordItem(
-                    "DataStoreObjectVersionInfo",
-                    {{"Version", lastId = version.id()}, {"CreatedTime", time}, {"IsDeleted", version.value.empty()}}
-                ));
+                break;
+            }
+            lastId = version.id();
+            page.items.push_back(instanceItem(
+                "DataStoreObjectVersionInfo",
+                {{"Version", lastId}, {"CreatedTime", time}, {"IsDeleted", version.value.empty()}}
+            ));
         }
         return Result<Page>(std::move(page));
     };
@@ -170,10 +175,10 @@ int listKeys(lua_State* L)
     StoreHandle& handle = StoreHandle::self(L, "DataStore");
     auto itemOf = [&handle, excludesDeleted = lua_toboolean(L, 5)](const std::string& path, Entry& entry)
     {
-        entry.dropExpired(unixMsAt(handle.server->universe.clock.now()));
+        entry.dropExpired(unixMsAt(handle.server->universe.schedule.now()));
         bool isShown = !excludesDeleted || !valueOf(entry.latest).empty();
         std::string name = path.substr(handle.pathOf("").size());
-        return std::pair(!entry.versions.empty(), isShown ? recordItem("DataStoreKey", {{"KeyName", name}}) : nullptr);
+        return std::pair(!entry.versions.empty(), isShown ? instanceItem("DataStoreKey", {{"KeyName", name}}) : nullptr);
     };
     auto fetch = [&handle, itemOf, prefix = handle.pathOf(luaL_optstring(L, 2, "")), size = pageSizeAt(L, 3, 50)](
                      const std::string& cursor
@@ -212,7 +217,10 @@ Result<int> getSorted(lua_State* L)
         if (size_t space = cursor.find(' '); space != std::string::npos)
         {
             std::pair last(*parseInteger(cursor.substr(0, space)), cursor.substr(space + 1));
-            ascends ? low = ranking.upper_bound(last) : high = ranking.lower_bound(last);
+            if (ascends)
+                low = ranking.upper_bound(last);
+            else
+                high = ranking.lower_bound(last);
         }
         Page page;
         for (int count = 1; low != high && count <= size; ++count)
@@ -251,7 +259,10 @@ Result<int> batchGet(lua_State* L)
                 found.emplace_back(key, Json::Object{{"value", static_cast<double>(*value)}});
         served.note(format("reads {}", counted(found.size(), "key")));
         return [values = Json(std::move(found))](Call& /*call*/, lua_State* running)
-        { return pushJson(running, values), 1; };
+        {
+            pushJson(running, values);
+            return 1;
+        };
     };
     return call->run(L, serve);
 }
@@ -263,12 +274,12 @@ int listDataStores(lua_State* L)
     Server& server = Server::ofSelf(L, "DataStoreService");
     auto itemOf = [](const std::string& name, const Store& store)
     {
-        Json::Object fields = {
+        Fields fields = {
             {"DataStoreName", name},
             {"CreatedTime", static_cast<double>(store.createdMs)},
             {"UpdatedTime", static_cast<double>(store.updatedMs)}
         };
-        return std::pair(store.createdMs != 0 && !name.empty(), recordItem("DataStoreInfo", std::move(fields)));
+        return std::pair(store.createdMs != 0 && !name.empty(), instanceItem("DataStoreInfo", std::move(fields)));
     };
     auto fetch = [&server, itemOf, prefix = std::string(luaL_optstring(L, 2, "")), size = pageSizeAt(L, 3, 32)](
                      const std::string& cursor
@@ -284,7 +295,7 @@ int listDataStores(lua_State* L)
     );
 }
 
-std::vector<luaL_Reg> standardQueryMethods()
+std::vector<MethodCode> standardQueryMethods()
 {
     return {
         {"GetVersionAsync", serviceMethod<getVersion>},
@@ -292,11 +303,10 @@ std::vector<luaL_Reg> standardQueryMethods()
         {"ListVersionsAsync", serviceMethod<listVersions>},
         {"ListKeysAsync", listKeys},
         {"BatchGetAsync", serviceMethod<batchGet>},
-        {"RemoveVersionAsync", unsimulatedMethod},
     };
 }
 
-std::vector<luaL_Reg> orderedQueryMethods()
+std::vector<MethodCode> orderedQueryMethods()
 {
     return {{"GetSortedAsync", serviceMethod<getSorted>}, {"BatchGetAsync", serviceMethod<batchGet>}};
 }

@@ -1,6 +1,5 @@
 #include "sim/services/data_store.h"
 
-#include "sim/record.h"
 #include "sim/services/pages.h"
 #include "sim/services/services.h"
 #include "sim/table_reader.h"
@@ -14,20 +13,24 @@ namespace mohs
 namespace
 {
 
-using Handles = std::map<std::tuple<bool, std::string, std::string>, Object*>;
+using Handles = GivenInstances<std::tuple<bool, std::string, std::string>>;
 
-int pushHandle(lua_State* L, Server& server, bool isOrdered, const std::string& name, const std::string& scope)
+struct OptionsMetadata
 {
-    Object*& object = server.state.get<Handles>()[{isOrdered, name, scope}];
-    if (!object)
+    std::string json;
+};
+
+int pushStore(lua_State* L, Server& server, bool isOrdered, const std::string& name, const std::string& scope)
+{
+    Instance*& store = server.state.get<Handles>().byKey[{isOrdered, name, scope}];
+    if (!store)
     {
-        object = &server.make(isOrdered ? "OrderedDataStore" : "DataStore", name);
-        object->state.get<StoreHandle>() = {
+        store = &server.tree.make(server.tree.classes[isOrdered ? "OrderedDataStore" : "DataStore"], name);
+        store->state.get<StoreHandle>() = {
             &server, &server.universe.state.get<DataBackend>().open(isOrdered, name, scope), name, scope
         };
     }
-    object->push(L);
-    return 1;
+    return give(L, store);
 }
 
 template<bool IsOrdered>
@@ -36,7 +39,7 @@ Result<int> getStore(lua_State* L)
     Server& server = Server::ofSelf(L, "DataStoreService");
     size_t limit = server.universe.settings.nameLength;
     bool hasAllScopes =
-        !IsOrdered && !lua_isnoneornil(L, 4) && Record::at(L, 4, *findClass("DataStoreOptions")).flag("AllScopes");
+        !IsOrdered && !lua_isnoneornil(L, 4) && Instance::check(L, 4, "DataStoreOptions").stored<bool>("AllScopes");
     std::string name(checkText(L, 2));
     std::string scope(lua_isnoneornil(L, 3) ? "global" : checkText(L, 3));
     if (name.empty() || name.size() > limit)
@@ -45,52 +48,52 @@ Result<int> getStore(lua_State* L)
         return fail("DataStore scope should be an empty string when AllScopes is set to true");
     if ((scope.empty() && !hasAllScopes) || scope.size() > limit)
         return fail("DataStore scope {}", scope.empty() ? "can't be empty string" : "is too long");
-    return pushHandle(L, server, IsOrdered, name, scope);
+    return pushStore(L, server, IsOrdered, name, scope);
 }
 
 int getGlobalStore(lua_State* L)
 {
-    return pushHandle(L, Server::ofSelf(L, "DataStoreService"), false, "", "u");
+    return pushStore(L, Server::ofSelf(L, "DataStoreService"), false, "", "u");
 }
 
-/// Gives a fresh copy of a table that the record holds as JSON.
-int pushHeldTable(lua_State* L, const char* field)
+/// Gives a fresh copy of a table that is held as JSON.
+int giveTable(lua_State* L, std::string_view json)
 {
-    std::string json = Record::called(L).text(field);
     pushStored(L, json.empty() ? "[]" : json);
     return 1;
 }
 
-int getMetadata(lua_State* L)
+const Version& versionOf(Instance& keyInfo)
 {
-    return pushHeldTable(L, "__metadata");
+    return *keyInfo.state.get<VersionPointer>();
+}
+
+template<int64_t Version::* Field>
+Value getTime(lua_State* /*L*/, Instance& keyInfo)
+{
+    return static_cast<double>(versionOf(keyInfo).*Field);
+}
+
+template<std::string Contents::* Field>
+int getHeldTable(lua_State* L)
+{
+    return giveTable(L, versionOf(Instance::self(L, "DataStoreKeyInfo")).*Field);
 }
 
 Result<int> setMetadata(lua_State* L)
 {
-    Record options = Record::called(L);
+    Instance& options = Instance::self(L);
     Result<std::string> json = encodeValue(L, 2, {.maxBytes = 1 << 20});
     if (!lua_istable(L, 2) || !json)
         return fail("513: Attribute metadata format is invalid.");
-    options.set("__metadata", *json);
+    options.state.get<OptionsMetadata>().json = std::move(*json);
     return 0;
 }
 
-Class writeOptionsClass(std::string_view name)
+int setExperimentalFeatures(lua_State* L)
 {
-    return {
-        .name = name,
-        .methods = {{"GetMetadata", getMetadata}, {"SetMetadata", serviceMethod<setMetadata>}},
-        .made = Class::Made::AsRecord
-    };
-}
-
-Class storeClass(std::string_view name, const std::vector<luaL_Reg>& queries)
-{
-    Class type{.name = name, .bases = {"GlobalDataStore"}, .methods = dataKeyMethods(), .isWhollyKnown = true};
-    type.methods.insert(type.methods.end(), queries.begin(), queries.end());
-    type.methods.push_back({"OnUpdate", unsimulatedMethod});
-    return type;
+    luaL_checktype(L, 2, LUA_TTABLE);
+    return 0;
 }
 
 struct Address
@@ -123,7 +126,7 @@ Address addressAt(lua_State* L, Universe& universe, int optionsIndex)
 
 StoreHandle& StoreHandle::self(lua_State* L, std::string_view className)
 {
-    auto& handle = Object::self(L, className).state.get<StoreHandle>();
+    auto& handle = Instance::self(L, className).state.get<StoreHandle>();
     if (!handle.store)
         raiseMissingColon(L);
     return handle;
@@ -157,28 +160,29 @@ Result<> serveRead(Call& call, Entry& entry, const VersionPointer& version)
 {
     constexpr size_t kReadKbPerMinute = size_t{25} * 1024;
     if (call.universe.settings.limitsKeyThroughput &&
-        !entry.reads.admit(call.universe.clock.now(), valueOf(version).size(), kReadKbPerMinute))
+        !entry.reads.admit(call.universe.schedule.now(), valueOf(version).size(), kReadKbPerMinute))
         return fail("{}", errorFor("KeyThrottled"));
     call.noteRead(valueOf(version));
     return {};
 }
 
-int pushVersion(lua_State* L, const VersionPointer& version, bool isOrdered)
+int pushVersion(lua_State* L, World& world, const VersionPointer& version, bool isOrdered)
 {
-    static const Class& keyInfo = *findClass("DataStoreKeyInfo");
+    static const Class& keyInfo = simulatedClasses()["DataStoreKeyInfo"];
     pushStored(L, valueOf(version));
     if (isOrdered)
         return 1;
     if (valueOf(version).empty())
-        return lua_pushnil(L), 2;
+        return 1 + giveNil(L);
 
-    Record(L, keyInfo)
-        .set("Version", version->id())
-        .set("CreatedTime", static_cast<double>(version->keyCreatedMs))
-        .set("UpdatedTime", static_cast<double>(version->writtenMs))
-        .set("__userIds", version->userIds)
-        .set("__metadata", version->metadata);
-    return 2;
+    Instance& info = world.make(keyInfo, std::string(keyInfo.name()));
+    info.state.get<VersionPointer>() = version;
+    return 1 + give(L, &info);
+}
+
+std::string metadataOf(Instance& options)
+{
+    return options.state.get<OptionsMetadata>().json;
 }
 
 std::optional<int64_t> orderedValueAt(lua_State* L, int index)
@@ -237,44 +241,50 @@ int putStored(lua_State* L, Universe& universe)
         moment->detail = describeChange(valueOf(entry.latest), *json);
         moment->isWrite = true;
     }
-    store.write(entry, address.path, {*json}, unixMsAt(universe.clock.now()));
+    store.write(entry, address.path, {*json}, unixMsAt(universe.schedule.now()));
+    universe.charge(entry.takeGrowth());
     return 0;
 }
 
-std::vector<Class> dataStoreClasses()
+void addDataStores(Behaviours& all)
 {
-    return {
-        {.name = "DataStoreService",
-         .methods =
-             {{"GetDataStore", serviceMethod<getStore<false>>},
-              {"GetOrderedDataStore", serviceMethod<getStore<true>>},
-              {"GetGlobalDataStore", getGlobalStore},
-              {"GetRequestBudgetForRequestType", getRequestBudget},
-              {"SetRateLimitForRequestType", setRateLimit},
-              {"ListDataStoresAsync", listDataStores}},
-         .isWhollyKnown = true,
-         .isService = true},
-        storeClass("DataStore", standardQueryMethods()),
-        storeClass("OrderedDataStore", orderedQueryMethods()),
-        {.name = "DataStoreKeyInfo",
-         .methods =
-             {{"GetUserIds", [](lua_State* L) { return pushHeldTable(L, "__userIds"); }},
-              {"GetMetadata", getMetadata}}},
-        {.name = "DataStoreOptions",
-         .methods = {{"SetExperimentalFeatures", [](lua_State* L) { return luaL_checktype(L, 2, LUA_TTABLE), 0; }}},
-         .settable = {{"AllScopes", false}},
-         .made = Class::Made::AsRecord},
-        {.name = "DataStoreGetOptions", .settable = {{"UseCache", true}}, .made = Class::Made::AsRecord},
-        writeOptionsClass("DataStoreSetOptions"),
-        writeOptionsClass("DataStoreIncrementOptions"),
-        {.name = "DataStoreKey"},
-        {.name = "DataStoreInfo"},
-        {.name = "DataStoreObjectVersionInfo"},
-        pagesClass("DataStorePages"),
-        pagesClass("DataStoreKeyPages"),
-        pagesClass("DataStoreListingPages"),
-        pagesClass("DataStoreVersionPages"),
-    };
+    all.push_back({
+        .className = "DataStoreService",
+        .methods =
+            {{"GetDataStore", serviceMethod<getStore<false>>},
+             {"GetOrderedDataStore", serviceMethod<getStore<true>>},
+             {"GetGlobalDataStore", getGlobalStore},
+             {"GetRequestBudgetForRequestType", getRequestBudget},
+             {"SetRateLimitForRequestType", setRateLimit},
+             {"ListDataStoresAsync", listDataStores}},
+    });
+    all.push_back({.className = "GlobalDataStore", .methods = dataKeyMethods()});
+    all.push_back({.className = "DataStore", .methods = standardQueryMethods()});
+    all.push_back({.className = "OrderedDataStore", .methods = orderedQueryMethods()});
+    all.push_back({
+        .className = "DataStoreKeyInfo",
+        .methods = {{"GetUserIds", getHeldTable<&Contents::userIds>}, {"GetMetadata", getHeldTable<&Contents::metadata>}},
+        .properties =
+            {{"Version", [](lua_State* /*L*/, Instance& keyInfo) { return Value(versionOf(keyInfo).id()); }},
+             {"CreatedTime", getTime<&Version::keyCreatedMs>},
+             {"UpdatedTime", getTime<&Version::writtenMs>}},
+    });
+    all.push_back({
+        .className = "DataStoreOptions",
+        .methods = {{"SetExperimentalFeatures", setExperimentalFeatures}},
+        .firstValues = {{"AllScopes", false}},
+        .madeIn = Reach::BesideSimulator,
+    });
+    all.push_back({.className = "DataStoreGetOptions", .firstValues = {{"UseCache", true}}, .madeIn = Reach::BesideSimulator});
+    for (std::string_view className : {"DataStoreSetOptions", "DataStoreIncrementOptions"})
+        all.push_back({
+            .className = className,
+            .methods =
+                {{"GetMetadata", [](lua_State* L) { return giveTable(L, metadataOf(Instance::self(L))); }},
+                 {"SetMetadata", serviceMethod<setMetadata>}},
+            .madeIn = Reach::BesideSimulator,
+        });
+    addPages(all);
 }
 
 } // namespace mohs

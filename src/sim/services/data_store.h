@@ -37,7 +37,10 @@ struct StoreHandle
 Result<> serveRead(Call& call, Entry& entry, const VersionPointer& version);
 
 /// Pushes a version's value and, unless it is of an ordered store, its DataStoreKeyInfo. Returns how many that is.
-int pushVersion(lua_State* L, const VersionPointer& version, bool isOrdered);
+int pushVersion(lua_State* L, World& world, const VersionPointer& version, bool isOrdered);
+
+/// The metadata of DataStoreSetOptions or DataStoreIncrementOptions, as JSON.
+std::string metadataOf(Instance& options);
 
 /// Nothing unless it is a number that an ordered store can hold.
 std::optional<int64_t> orderedValueAt(lua_State* L, int index);
@@ -46,9 +49,9 @@ std::optional<int64_t> orderedValueAt(lua_State* L, int index);
 Result<std::string> encodeForStore(lua_State* L, int index, const Universe& universe, bool isOrdered);
 
 // The methods of `data_keys.cpp`, which act on one key, and of `data_queries.cpp`.
-std::vector<luaL_Reg> dataKeyMethods();
-std::vector<luaL_Reg> standardQueryMethods();
-std::vector<luaL_Reg> orderedQueryMethods();
+std::vector<MethodCode> dataKeyMethods();
+std::vector<MethodCode> standardQueryMethods();
+std::vector<MethodCode> orderedQueryMethods();
 int listDataStores(lua_State* L);
 
 /// `universe:peek` and `universe:put`, whose arguments are from index 2 on.

@@ -1,7 +1,9 @@
 #include "sim/services/services.h"
 
+#include "roblox/enums.h"
+#include "roblox/members.h"
+#include "roblox/signal.h"
 #include "sim/call.h"
-#include "sim/enums.h"
 
 #include <cmath>
 
@@ -18,11 +20,11 @@ struct Receipt
     double productId = 0;
     double placeId = 0;
     /// The table that `server:purchase` returned.
-    int statusRef = LUA_NOREF;
+    Ref status;
     int deliveries = 0;
     bool isResolved = false;
     /// The visits, each known by its player, in which a callback is at work on it.
-    std::vector<const Object*> runningFor;
+    std::vector<const Instance*> runningFor;
 };
 
 /// By user, the receipts that are not resolved.
@@ -31,8 +33,8 @@ using OpenReceipts = std::unordered_map<int64_t, std::vector<std::shared_ptr<Rec
 struct Binding
 {
     /// Never fired. The handler is its one listener, for as long as the script keeps the connection.
-    Signal signal;
-    int handlerRef = LUA_NOREF;
+    Signal* signal;
+    Ref handler;
 };
 
 struct BoundHandlers
@@ -44,7 +46,13 @@ struct BoundHandlers
     [[nodiscard]] const Binding* find(const Filter& product) const
     {
         auto found = byProduct.find(product);
-        return found != byProduct.end() && found->second->signal.hasListeners() ? found->second : nullptr;
+        return found != byProduct.end() && found->second->signal->hasListeners() ? found->second : nullptr;
+    }
+
+    void trace(Heap& heap) const
+    {
+        for (const Binding& binding : bindings)
+            heap.mark(binding.signal);
     }
 
     std::list<Binding> bindings;
@@ -54,7 +62,7 @@ struct BoundHandlers
 void showStatus(lua_State* L, const Receipt& receipt)
 {
     lua_rawcheckstack(L, 2);
-    lua_getref(L, receipt.statusRef);
+    receipt.status.push(L);
     lua_pushinteger(L, receipt.deliveries);
     lua_rawsetfield(L, -2, "deliveries");
     lua_pushboolean(L, receipt.isResolved);
@@ -111,16 +119,21 @@ std::optional<std::string_view> pushHandler(lua_State* L, Server& server, double
 {
     const auto& bound = server.state.get<BoundHandlers>();
     for (const Binding* binding : {bound.find(productId), bound.find(std::nullopt)})
-        if (binding)
-            return lua_getref(L, binding->handlerRef), "ReceiptDecision";
-    if (server.service("MarketplaceService").pushCallback(L, "ProcessReceipt"))
+    {
+        if (!binding)
+            continue;
+        binding->handler.push(L);
+        return "ReceiptDecision";
+    }
+    const Instance& service = server.tree.service("MarketplaceService");
+    if (service.pushFunction(L, service.type["ProcessReceipt"]))
         return "ProductPurchaseDecision";
     return std::nullopt;
 }
 
 void deliver(lua_State* L, Server& server, const std::shared_ptr<Receipt>& receipt)
 {
-    const Object* player = server.findPlayer(receipt->userId);
+    Instance* player = server.findPlayer(receipt->userId);
     if (!player || server.isDead || receipt->isResolved || std::ranges::count(receipt->runningFor, player))
         return;
     receipt->runningFor.push_back(player);
@@ -128,14 +141,14 @@ void deliver(lua_State* L, Server& server, const std::shared_ptr<Receipt>& recei
     showStatus(L, *receipt);
     server.universe.note(server, format("receipt {} of {}", receipt->id, receipt->userId), L);
 
-    auto finish = [receipt, player] { std::erase(receipt->runningFor, player); };
+    auto finish = [receipt, held = server.tree.hold(*player)] { std::erase(receipt->runningFor, held.get()); };
     std::optional<std::string_view> decisionType = pushHandler(L, server, receipt->productId);
     if (!decisionType)
         return acknowledge(L, server, receipt, finish);
     auto onEnd = [&server, receipt, finish, type = *decisionType](lua_State* thread, bool succeeded)
     {
-        std::string_view decision = succeeded ? toEnumItem(thread, Host::kFirstResult, type) : "";
-        if (decision == "PurchaseGranted" || decision == "Processed")
+        const EnumItem* decision = succeeded ? toEnumItem(thread, SimulatedRealm::kFirstResult, type) : nullptr;
+        if (decision && (decision->name == "PurchaseGranted" || decision->name == "Processed"))
             acknowledge(thread, server, receipt, finish);
         else
             finish();
@@ -156,9 +169,10 @@ void deliverAll(lua_State* L, Server& server, int64_t userId)
 
 int bindReceiptHandler(lua_State* L)
 {
-    auto& bound = Server::ofSelf(L, "MarketplaceService").state.get<BoundHandlers>();
-    if (checkEnumItem(L, 2, "ReceiptType") != "DeveloperProduct")
-        return unsimulatedMethod(L);
+    Server& server = Server::ofSelf(L, "MarketplaceService");
+    auto& bound = server.state.get<BoundHandlers>();
+    if (checkEnumItem(L, 2, "ReceiptType").name != "DeveloperProduct")
+        needEngineForMethod(L);
     luaL_checktype(L, 3, LUA_TFUNCTION);
     std::vector<BoundHandlers::Filter> products;
     if (lua_isnoneornil(L, 4))
@@ -179,10 +193,10 @@ int bindReceiptHandler(lua_State* L)
             );
 
     Binding& binding = bound.bindings.emplace_back();
-    binding.handlerRef = lua_ref(L, 3);
+    binding = {&server.tree.heap.make<Signal>(server, nullptr, "Receipt"), Ref(L, 3, server.owner)};
     for (const BoundHandlers::Filter& product : products)
         bound.byProduct[product] = &binding;
-    binding.signal.pushConnection(L, binding.signal.connect(L, 3, false));
+    binding.signal->pushConnection(L, binding.signal->connect(L, 3, false));
     return 1;
 }
 
@@ -194,7 +208,7 @@ void purchase(lua_State* L, Server& server, int64_t userId, double productId)
     std::string id = format("purchase-{}", universe.choices.next("purchase").turn);
     auto receipt = std::make_shared<Receipt>(Receipt{id, userId, productId, server.settings.placeId});
     pushInfo(L, *receipt);
-    receipt->statusRef = lua_ref(L, -1);
+    receipt->status = Ref(L, -1, &universe);
     showStatus(L, *receipt);
     universe.state.get<OpenReceipts>()[userId].push_back(receipt);
     deliverAll(L, server, userId);
@@ -209,17 +223,12 @@ void redeliverReceipts(Server& server, int64_t userId)
     Ticks delay = universe.chaos.delay(
         universe.choices.next(format("{} receipts of {}", server.name, userId)), 1, universe.settings.latency
     );
-    universe.clock.after(delay, &server, [&server, userId](lua_State* L) { deliverAll(L, server, userId); });
+    universe.schedule.after(delay, &server, [&server, userId](lua_State* L) { deliverAll(L, server, userId); });
 }
 
-std::vector<Class> marketplaceClasses()
+void addMarketplace(Behaviours& all)
 {
-    return {{
-        .name = "MarketplaceService",
-        .methods = {{"BindReceiptHandler", bindReceiptHandler}},
-        .callbacks = {"ProcessReceipt"},
-        .isService = true,
-    }};
+    all.push_back({.className = "MarketplaceService", .methods = {{"BindReceiptHandler", bindReceiptHandler}}});
 }
 
 } // namespace mohs

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "platform/json.h"
 #include "sim/allowance.h"
 #include "sim/methods.h"
 
 #include <map>
 #include <set>
+#include <utility>
 
 // MemoryStoreService's structures, as all servers share them.
 namespace mohs
@@ -68,6 +70,8 @@ public:
     /// Fails when the bytes of all items would pass `quota`.
     Result<> put(Structure& structure, Item item, size_t quota);
     void erase(Structure& structure, const std::string& key);
+    /// How many bytes all items have grown by since the last call.
+    ptrdiff_t takeGrowth() { return static_cast<ptrdiff_t>(bytes - std::exchange(countedBytes, bytes)); }
 
     Allowance requestUnits;
     uint64_t lastRevision = 0;
@@ -77,6 +81,7 @@ private:
     /// By time and revision.
     std::map<std::pair<Ticks, uint64_t>, std::pair<Structure*, std::string>> expiries;
     size_t bytes = 0;
+    size_t countedBytes = 0;
 };
 
 } // namespace mohs

@@ -1,7 +1,7 @@
 #include "sim/services/memory_store.h"
 
 #include "platform/hash.h"
-#include "sim/enums.h"
+#include "roblox/enums.h"
 #include "sim/services/pages.h"
 #include "sim/table_reader.h"
 #include "sim/value_json.h"
@@ -44,7 +44,9 @@ Result<Json> sortKeyAt(lua_State* L, int index)
         return fail(
             "InvalidSortKey: A sort key must be a number, or a string of at most {} characters.", kMaxKeyLength
         );
-    return checkPlainValue(L, index);
+    if (isText)
+        return std::string(checkText(L, index));
+    return isNumber ? Json(lua_tonumber(L, index)) : Json();
 }
 
 /// From a value and, for a sorted map, the sort key at `sortKeyIndex`.
@@ -119,7 +121,7 @@ Result<int> set(lua_State* L)
         MOHS_CHECK(handle.admit());
         bool overwrites = handle.structure->items.contains(call.target.key);
         MOHS_CHECK(handle.put(call, running, item, life));
-        return [overwrites](Call& /*call*/, lua_State* answering) { return lua_pushboolean(answering, overwrites), 1; };
+        return [overwrites](Call& /*call*/, lua_State* answering) { return give(answering, overwrites); };
     };
     return beginCall(L, handle, method("set"), key)->run(L, serve);
 }
@@ -163,8 +165,10 @@ Answer transform(const MemoryHandle& handle, const Item& seen, Ticks life, int a
                 if (latest.revision != revision && attempt == kMaxUpdateAttempts)
                     return fail("UpdateConflict: Exceeded the maximum number of retries.");
                 if (latest.revision != revision)
-                    return served.noteRead(latest.value, "conflicts, and reads"),
-                           transform(handle, latest, life, attempt + 1);
+                {
+                    served.noteRead(latest.value, "conflicts, and reads");
+                    return transform(handle, latest, life, attempt + 1);
+                }
                 MOHS_CHECK(handle.put(served, running, item, life));
                 return answerWith(handle, item);
             }
@@ -233,7 +237,7 @@ Result<std::optional<Rank>> boundAt(lua_State* L, int index, bool isLower)
 Result<int> getRange(lua_State* L)
 {
     MemoryHandle& handle = MemoryHandle::self(L);
-    bool ascends = checkEnumItem(L, 2, "SortDirection") == "Ascending";
+    bool ascends = checkEnumItem(L, 2, "SortDirection").name == "Ascending";
     MOHS_TRY(size_t count, countAt(L, 3, kMaxCount));
     lua_settop(L, 5);
     MOHS_TRY(std::optional<Rank> lower, boundAt(L, 4, true));
@@ -252,14 +256,18 @@ Result<int> getRange(lua_State* L)
         }
         handle.charge(page.items.size());
         call.note(format("lists {}", counted(page.items.size(), "item")));
-        return [page = std::move(page)](Call& /*call*/, lua_State* running) { return page.push(running), 1; };
+        return [page = std::move(page)](Call& answered, lua_State* running)
+        {
+            page.push(running, answered.server.tree);
+            return 1;
+        };
     };
     return Call::begin(L, *handle.server, handle.targetOf(method("getRange")))->run(L, serve);
 }
 
-std::vector<luaL_Reg> mapMethodsWith(std::initializer_list<luaL_Reg> others)
+std::vector<MethodCode> mapMethodsWith(std::initializer_list<MethodCode> others)
 {
-    std::vector<luaL_Reg> methods = {
+    std::vector<MethodCode> methods = {
         {"GetAsync", serviceMethod<get>},
         {"SetAsync", serviceMethod<set>},
         {"UpdateAsync", serviceMethod<update>},
@@ -271,12 +279,12 @@ std::vector<luaL_Reg> mapMethodsWith(std::initializer_list<luaL_Reg> others)
 
 } // namespace
 
-std::vector<luaL_Reg> hashMapMethods()
+std::vector<MethodCode> hashMapMethods()
 {
     return mapMethodsWith({{"ListItemsAsync", serviceMethod<listItems>}});
 }
 
-std::vector<luaL_Reg> sortedMapMethods()
+std::vector<MethodCode> sortedMapMethods()
 {
     return mapMethodsWith({{"GetRangeAsync", serviceMethod<getRange>}, {"GetSizeAsync", getMemorySize}});
 }

@@ -59,13 +59,17 @@ struct Reading
             Item& item = queue.items[key];
             queue.reads.erase(std::exchange(item.readId, id));
             item.hiddenUntil = handle->now() + handle->invisibility;
-            page.items.emplace_back([value = item.value](lua_State* running) { pushStored(running, value); });
+            page.items.emplace_back([value = item.value](lua_State* running, World& /*world*/) { pushStored(running, value); });
         }
         handle->charge(keys.size());
         call.note(format("reads {}", counted(keys.size(), "item")));
         queue.reads[id] = std::move(keys);
-        return [page = std::move(page), id](Call& /*call*/, lua_State* running)
-        { return page.push(running), pushText(running, id), 2; };
+        return [page = std::move(page), id](Call& answered, lua_State* running)
+        {
+            page.push(running, answered.server.tree);
+            pushText(running, id);
+            return 2;
+        };
     }
 
     [[nodiscard]] Answer pollAgain() const
@@ -74,7 +78,11 @@ struct Reading
         {
             Ticks left = reading.givesUpAt - reading.handle->now();
             if (left <= 0)
-                return lua_pushnil(L), lua_pushnil(L), 2;
+            {
+                lua_pushnil(L);
+                lua_pushnil(L);
+                return 2;
+            }
             call.send(reading, std::min(left, kPollInterval));
             return Call::kGoesOn;
         };
@@ -107,7 +115,7 @@ int removeRead(lua_State* L)
 
 } // namespace
 
-std::vector<luaL_Reg> queueMethods()
+std::vector<MethodCode> queueMethods()
 {
     return {
         {"AddAsync", serviceMethod<add>},

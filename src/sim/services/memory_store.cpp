@@ -1,6 +1,5 @@
 #include "sim/services/memory_store.h"
 
-#include "sim/services/pages.h"
 #include "sim/services/services.h"
 #include "sim/value_json.h"
 
@@ -16,7 +15,7 @@ constexpr double kStructureUnitsPerMinute = 100000;
 /// How long the quota of memory takes to shrink after players leave.
 constexpr Ticks kQuotaTraceback = kHour * 24 * 8;
 
-using Handles = std::map<std::tuple<Service, std::string, Ticks>, Object*>;
+using Handles = GivenInstances<std::tuple<Service, std::string, Ticks>>;
 
 constexpr std::string_view classOf(Service service)
 {
@@ -33,23 +32,22 @@ Result<int> getStructure(lua_State* L)
     Ticks invisibility = Kind == Service::Queue ? toTicks(luaL_optnumber(L, 3, 30)) : 0;
     if (name.empty())
         return fail("InvalidRequest: The name can't be empty.");
-    Object*& object = server.state.get<Handles>()[{Kind, name, invisibility}];
-    if (!object)
+    Instance*& structure = server.state.get<Handles>().byKey[{Kind, name, invisibility}];
+    if (!structure)
     {
-        object = &server.make(classOf(Kind), name);
-        object->state.get<MemoryHandle>() = {
+        structure = &server.tree.make(server.tree.classes[classOf(Kind)], name);
+        structure->state.get<MemoryHandle>() = {
             &server, Kind, name, &server.universe.state.get<MemoryBackend>().open(Kind, name), invisibility
         };
     }
-    object->push(L);
-    return 1;
+    return give(L, structure);
 }
 
 } // namespace
 
 MemoryHandle& MemoryHandle::self(lua_State* L)
 {
-    auto& handle = Object::self(L, "Instance").state.get<MemoryHandle>();
+    auto& handle = Instance::self(L).state.get<MemoryHandle>();
     if (!handle.server)
         raiseMissingColon(L);
     return handle;
@@ -84,6 +82,7 @@ Result<> MemoryHandle::put(Call& call, lua_State* L, Item item, Ticks life) cons
     std::string after = life > 0 ? item.value : "";
     item.expiresAt = now() + life;
     MOHS_CHECK(backend().put(*structure, std::move(item), quota));
+    universe.charge(backend().takeGrowth());
     call.noteWrite(L, before, after);
     return {};
 }
@@ -135,26 +134,23 @@ int getMemorySize(lua_State* L)
             ));
         call.noteRead(std::to_string(size));
         return [size](Call& /*call*/, lua_State* running)
-        { return lua_pushnumber(running, static_cast<double>(size)), 1; };
+        { return give(running, static_cast<double>(size)); };
     };
     return Call::begin(L, *handle.server, handle.targetOf(method("getSize")))->run(L, serve);
 }
 
-std::vector<Class> memoryStoreClasses()
+void addMemoryStores(Behaviours& all)
 {
-    return {
-        {.name = "MemoryStoreService",
-         .methods =
-             {{"GetHashMap", serviceMethod<getStructure<Service::HashMap>>},
-              {"GetSortedMap", serviceMethod<getStructure<Service::SortedMap>>},
-              {"GetQueue", serviceMethod<getStructure<Service::Queue>>}},
-         .isWhollyKnown = true,
-         .isService = true},
-        {.name = classOf(Service::HashMap), .methods = hashMapMethods(), .isWhollyKnown = true},
-        {.name = classOf(Service::SortedMap), .methods = sortedMapMethods(), .isWhollyKnown = true},
-        {.name = classOf(Service::Queue), .methods = queueMethods(), .isWhollyKnown = true},
-        pagesClass("MemoryStoreHashMapPages"),
-    };
+    all.push_back({
+        .className = "MemoryStoreService",
+        .methods =
+            {{"GetHashMap", serviceMethod<getStructure<Service::HashMap>>},
+             {"GetSortedMap", serviceMethod<getStructure<Service::SortedMap>>},
+             {"GetQueue", serviceMethod<getStructure<Service::Queue>>}},
+    });
+    all.push_back({.className = classOf(Service::HashMap), .methods = hashMapMethods()});
+    all.push_back({.className = classOf(Service::SortedMap), .methods = sortedMapMethods()});
+    all.push_back({.className = classOf(Service::Queue), .methods = queueMethods()});
 }
 
 } // namespace mohs

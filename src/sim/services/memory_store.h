@@ -20,7 +20,7 @@ struct MemoryHandle
     static MemoryHandle& self(lua_State* L);
 
     [[nodiscard]] MemoryBackend& backend() const { return server->universe.state.get<MemoryBackend>(); }
-    [[nodiscard]] Ticks now() const { return server->universe.clock.now(); }
+    [[nodiscard]] Ticks now() const { return server->universe.schedule.now(); }
     [[nodiscard]] Target targetOf(const Method& method, std::string key = "") const
     {
         return {service, method, name, std::move(key)};
@@ -41,8 +41,8 @@ Result<Ticks> expirationAt(lua_State* L, int index);
 Result<size_t> countAt(lua_State* L, int index, int most);
 int getMemorySize(lua_State* L);
 
-std::vector<luaL_Reg> hashMapMethods();
-std::vector<luaL_Reg> sortedMapMethods();
-std::vector<luaL_Reg> queueMethods();
+std::vector<MethodCode> hashMapMethods();
+std::vector<MethodCode> sortedMapMethods();
+std::vector<MethodCode> queueMethods();
 
 } // namespace mohs

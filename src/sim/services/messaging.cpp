@@ -1,5 +1,6 @@
 #include "sim/services/services.h"
 
+#include "roblox/signal.h"
 #include "sim/allowance.h"
 #include "sim/call.h"
 #include "sim/value_json.h"
@@ -19,7 +20,13 @@ constexpr size_t kMaxMessageBytes = 1024;
 
 struct Subscriptions
 {
-    std::map<std::string, Signal> byTopic;
+    void trace(Heap& heap) const
+    {
+        for (const auto& [topic, signal] : byTopic)
+            heap.mark(signal);
+    }
+
+    std::map<std::string, Signal*> byTopic;
     /// Those with a listener, as of the last look.
     std::vector<Signal*> active;
     Allowance publishes;
@@ -62,9 +69,10 @@ void deliver(Call& call, Server& receiver, Signal& signal, const std::string& js
 {
     Universe& universe = call.universe;
     std::string what = format("message {}", call.target.store);
-    Occasion occasion = universe.choices.next(format("{} {}", receiver.name, what));
-    bool isDropped = universe.chaos.strikes(occasion, Mishap::Drop);
-    auto arrive = [&receiver, &signal, json, what, isDropped, sent = std::floor(receiver.unixTime())](lua_State* L)
+    ChoicePoint point = universe.choices.next(format("{} {}", receiver.name, what));
+    bool isDropped = universe.chaos.strikes(point, Mishap::Drop);
+    double sent = std::floor(toSeconds(kSimulatedEpoch + universe.schedule.now()));
+    auto arrive = [&receiver, &signal, json, what, isDropped, sent](lua_State* L)
     {
         if (Moment* moment = receiver.universe.note(receiver, what, nullptr, isDropped ? "" : json))
         {
@@ -78,7 +86,7 @@ void deliver(Call& call, Server& receiver, Signal& signal, const std::string& js
         lua_rawsetfield(L, -2, "Data");
         signal.fire(L, 1, true);
     };
-    universe.clock.after(universe.chaos.delay(occasion, 1, universe.settings.messagingLatency), &receiver, arrive);
+    universe.schedule.after(universe.chaos.delay(point, 1, universe.settings.messagingLatency), &receiver, arrive);
 }
 
 Result<Answer> broadcast(Call& call, const std::string& json)
@@ -87,7 +95,7 @@ Result<Answer> broadcast(Call& call, const std::string& json)
     auto& topics = universe.state.get<Topics>();
     Topic& topic = topics.byName[call.target.store];
     auto servers = static_cast<double>(universe.liveServers);
-    Ticks now = universe.clock.now();
+    Ticks now = universe.schedule.now();
     if (universe.settings.limitsRequests &&
         !(topic.messages.take(now, 40 + (80 * servers)) && topics.messages.take(now, 400 + (200 * servers))))
         return fail("{}", throttleErrorFor(Service::Messaging, call.target.method));
@@ -116,7 +124,7 @@ Result<int> publish(lua_State* L)
     std::shared_ptr<Call> call = Call::begin(L, server, {Service::Messaging, method("publish"), topic});
     double perMinute = 600 + (240 * static_cast<double>(server.players.size()));
     holdTo(
-        *call, [&] { return server.state.get<Subscriptions>().publishes.take(server.universe.clock.now(), perMinute); }
+        *call, [&] { return server.state.get<Subscriptions>().publishes.take(server.universe.schedule.now(), perMinute); }
     );
     return call->run(L, [text = *json](Call& served, lua_State* /*L*/) { return broadcast(served, text); });
 }
@@ -125,8 +133,10 @@ Result<int> connect(Call& call, lua_State* L)
 {
     Server& server = call.server;
     auto& subscriptions = server.state.get<Subscriptions>();
-    Signal& signal = subscriptions.byTopic[call.target.store];
-    signal.realm = &server;
+    Signal*& known = subscriptions.byTopic[call.target.store];
+    if (!known)
+        known = &server.tree.heap.make<Signal>(server, nullptr, "Message");
+    Signal& signal = *known;
     if (!signal.hasListeners())
     {
         std::erase_if(subscriptions.active, [](const Signal* other) { return !other->hasListeners(); });
@@ -149,20 +159,18 @@ Result<int> subscribe(lua_State* L)
     luaL_checktype(L, 3, LUA_TFUNCTION);
     std::shared_ptr<Call> call = Call::begin(L, server, {Service::Messaging, method("subscribe"), topic});
     call->keep(L, 3);
-    holdTo(*call, [&] { return server.state.get<Subscriptions>().subscribes.take(server.universe.clock.now(), 240); });
-    return call->run(L, [](Call& served, lua_State* /*L*/) { return served.note(""), Result<Answer>(connect); });
+    holdTo(*call, [&] { return server.state.get<Subscriptions>().subscribes.take(server.universe.schedule.now(), 240); });
+    return call->run(L, serveWith(connect));
 }
 
 } // namespace
 
-std::vector<Class> messagingClasses()
+void addMessaging(Behaviours& all)
 {
-    return {{
-        .name = "MessagingService",
+    all.push_back({
+        .className = "MessagingService",
         .methods = {{"PublishAsync", serviceMethod<publish>}, {"SubscribeAsync", serviceMethod<subscribe>}},
-        .isWhollyKnown = true,
-        .isService = true,
-    }};
+    });
 }
 
 } // namespace mohs

@@ -7,19 +7,21 @@ namespace mohs
 
 struct Page
 {
-    /// Each pushes one item.
-    std::vector<std::function<void(lua_State* L)>> items;
+    /// Pushes one item, for the scripts of this world.
+    using Item = std::function<void(lua_State* L, World& world)>;
+
+    std::vector<Item> items;
     /// Empty on the last page.
     std::string nextCursor;
 
     /// As an array.
-    void push(lua_State* L) const;
+    void push(lua_State* L, World& world) const;
 };
 
 /// A query whose results come a page at a time, each by a call of its own.
 struct Listing
 {
-    /// One that `pagesClass` described.
+    /// A subclass of Pages.
     std::string_view className;
     Target target;
     std::function<Result<Page>(const std::string& cursor)> fetch;
@@ -32,9 +34,9 @@ struct Listing
 /// Makes the first call, whose result is the pages. The running C function must return this.
 int startListing(lua_State* L, Server& server, Listing listing);
 
-Class pagesClass(std::string_view name);
+void addPages(Behaviours& all);
 
 /// An item that is a table of a key and its value.
-std::function<void(lua_State* L)> keyAndValue(std::string key, std::string json, Json sortKey = {});
+Page::Item keyAndValue(std::string key, std::string json, Json sortKey = {});
 
 } // namespace mohs

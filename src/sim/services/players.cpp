@@ -1,8 +1,7 @@
 #include "sim/services/services.h"
 
-#include "sim/enums.h"
+#include "roblox/enums.h"
 #include "sim/server.h"
-#include "vm/roblox/roblox.h"
 
 #include <cmath>
 
@@ -12,61 +11,88 @@ namespace mohs
 namespace
 {
 
-struct Logs
-{
-    std::array<char, 2> keys{};
-};
+/// By `Log`.
+using Logs = std::array<Ref, 2>;
 
-/// As this host sees the server's player.
-void pushPlayer(lua_State* L, Host& host, const Object* player)
+/// As this realm sees the server's player.
+Instance* seenFrom(const SimulatedRealm& realm, Instance* player)
 {
-    pushInstance(L, player && !host.asServer() ? host.copyOf(*player) : player);
+    return player ? realm.world->view(*player) : nullptr;
 }
 
 int getPlayers(lua_State* L)
 {
-    Host& host = Object::self(L, "Players").host;
-    lua_newtable(L);
-    for (const Object* player : serverOf(host).players)
-    {
-        pushPlayer(L, host, player);
-        lua_rawseti(L, -2, lua_objlen(L, -2) + 1);
-    }
-    return 1;
+    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Players");
+    std::vector<Instance*> players;
+    for (Instance* player : serverOf(realm).players)
+        if (Instance* seen = seenFrom(realm, player))
+            players.push_back(seen);
+    return give(L, players);
 }
 
 int getPlayerByUserId(lua_State* L)
 {
-    Host& host = Object::self(L, "Players").host;
+    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Players");
     double userId = luaL_checknumber(L, 2);
-    pushPlayer(L, host, std::abs(userId) < 0x1p53 ? serverOf(host).findPlayer(static_cast<int64_t>(userId)) : nullptr);
-    return 1;
+    if (!(std::abs(userId) < 0x1p53))
+        return giveNil(L);
+    return give(L, seenFrom(realm, serverOf(realm).findPlayer(static_cast<int64_t>(userId))));
 }
 
-bool pushPlayersProperty(lua_State* L, Object& players, std::string_view name)
+int getPlayerFromCharacter(lua_State* L)
 {
-    if (name == "LocalPlayer")
-        pushPlayer(L, players.host, players.host.asServer() ? nullptr : &static_cast<Client&>(players.host).player);
-    return name == "LocalPlayer";
+    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Players");
+    const Instance* character = toInstance(L, 2);
+    for (Instance* player : serverOf(realm).players)
+        if (Instance* seen = seenFrom(realm, player); character && seen && instanceIn(seen->get(L, "Character")) == character)
+            return give(L, seen);
+    return giveNil(L);
 }
 
-/// There are no avatars, so a player is one whose character has not loaded yet.
-bool pushPlayerProperty(lua_State* L, Object& /*player*/, std::string_view name)
+Value getLocalPlayer(lua_State* /*L*/, Instance& players)
 {
-    if (name == "Character")
-        lua_pushnil(L);
-    else if (name == "MembershipType")
-        pushEnumItem(L, "MembershipType", "None");
-    return name == "Character" || name == "MembershipType";
+    SimulatedRealm& realm = SimulatedRealm::of(players);
+    return valueOf(realm.asServer() ? nullptr : seenFrom(realm, &static_cast<Client&>(realm).player));
+}
+
+Value countPlayers(lua_State* /*L*/, Instance& players)
+{
+    return static_cast<double>(serverOf(SimulatedRealm::of(players)).players.size());
+}
+
+void refuseUserId(lua_State* L, Instance& /*player*/, const Value& /*value*/)
+{
+    raise(L, "Unable to assign property UserId. Script write access is restricted");
+}
+
+void setCharacter(lua_State* L, Instance& player, const Value& character)
+{
+    Value old = player.get(L, "Character");
+    if (old == character)
+        return;
+    Heap::Pins pins(player.world.heap, instanceIn(old));
+    auto announce = [&](std::string_view event, Instance& model)
+    {
+        player.fire(L, event, {&model});
+        for (Instance* copy : player.copies())
+            if (Instance* seen = copy->world.view(model))
+                copy->fire(L, event, {seen});
+    };
+    if (instanceIn(old))
+        announce("CharacterRemoving", *instanceIn(old));
+    player.store(L, "Character", character);
+    if (instanceIn(character))
+        announce("CharacterAdded", *instanceIn(character));
 }
 
 int kick(lua_State* L)
 {
-    Object& given = Object::self(L, "Player");
-    Object& player = given.original() ? *given.original() : given;
-    Server& server = serverOf(given.host);
+    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Player");
+    Instance& given = *toInstance(L, 1);
+    Instance& player = given.original() ? *given.original() : given;
+    Server& server = serverOf(realm);
     int64_t userId = userIdOf(player);
-    if (!given.host.asServer() && &static_cast<Client&>(given.host).player != &player)
+    if (!realm.asServer() && &static_cast<Client&>(realm).player != &player)
         raise(L, "a client can kick only its own player");
     if (server.isDead || !server.isVisiting(player))
         return 0;
@@ -80,38 +106,45 @@ int kick(lua_State* L)
         }
     );
     appendToLog(L, server.universe, Log::Kicks);
-    auto disconnect = [&server, &player, userId](lua_State* running)
+    auto disconnect = [&server, held = server.tree.hold(player), userId](lua_State* running)
     {
-        if (server.isVisiting(player))
+        if (server.isVisiting(*held))
             server.leave(running, userId, "CreatorKick");
     };
-    server.universe.touch();
-    server.universe.clock.after(0, &server, disconnect);
+    server.universe.use();
+    server.universe.schedule.after(0, &server, disconnect);
     return 0;
 }
 
 } // namespace
 
-void announcePlayer(lua_State* L, Object& player, std::string_view signal, std::string_view reason)
+void announcePlayer(lua_State* L, Instance& player, std::string_view signal, std::string_view reason)
 {
-    player.host.service("Players").withCopies(
-        [&](Object& players)
-        {
-            if (!players.hasListeners(signal))
-                return;
-            pushPlayer(L, players.host, &player);
-            if (!reason.empty())
-                pushEnumItem(L, "PlayerExitReason", reason);
-            players.fire(L, signal, reason.empty() ? 1 : 2);
-        }
-    );
+    Instance& players = player.world.service("Players");
+    std::vector<Instance*> all = players.copies();
+    all.insert(all.begin(), &players);
+    for (Instance* each : all)
+    {
+        if (!each->heard(signal))
+            continue;
+        Value seen = valueOf(each->world.view(player));
+        if (reason.empty())
+            each->fire(L, signal, {seen});
+        else
+            each->fire(L, signal, {seen, &enumItem("PlayerExitReason", reason)});
+    }
 }
 
 void pushLog(lua_State* L, Universe& universe, Log log)
 {
-    universe.simulator.pushOnce(
-        L, &universe.state.get<Logs>().keys[static_cast<size_t>(log)], [L] { lua_newtable(L); }
-    );
+    Ref& entries = universe.state.get<Logs>()[static_cast<size_t>(log)];
+    if (entries)
+    {
+        entries.push(L);
+        return;
+    }
+    lua_newtable(L);
+    entries = Ref(L, -1, &universe);
 }
 
 void appendToLog(lua_State* L, Universe& universe, Log log)
@@ -122,19 +155,22 @@ void appendToLog(lua_State* L, Universe& universe, Log log)
     lua_pop(L, 1);
 }
 
-std::vector<Class> playerClasses()
+void addPlayers(Behaviours& all)
 {
-    return {
-        {.name = "Players",
-         .methods = {{"GetPlayers", getPlayers}, {"GetPlayerByUserId", getPlayerByUserId}},
-         .signals = {"PlayerAdded", "PlayerRemoving"},
-         .pushProperty = pushPlayersProperty,
-         .isService = true},
-        {.name = "Player",
-         .methods = {{"Kick", kick}},
-         .signals = {"CharacterAdded", "CharacterRemoving"},
-         .pushProperty = pushPlayerProperty},
-    };
+    all.push_back({
+        .className = "Players",
+        .methods =
+            {{"GetPlayers", getPlayers},
+             {"GetPlayerByUserId", getPlayerByUserId},
+             {"GetPlayerFromCharacter", getPlayerFromCharacter}},
+        .properties = {{"LocalPlayer", getLocalPlayer}, {"NumPlayers", countPlayers}},
+    });
+    all.push_back({
+        .className = "Player",
+        .methods = {{"Kick", kick}},
+        .properties = {{"UserId", nullptr, refuseUserId}, {"Character", nullptr, setCharacter}},
+        .firstValues = {{"MembershipType", &enumItem("MembershipType", "None")}},
+    });
 }
 
 } // namespace mohs

@@ -1,7 +1,8 @@
 #include "sim/services/services.h"
 
+#include "roblox/signal.h"
+#include "roblox/transfer_copy.h"
 #include "sim/server.h"
-#include "vm/roblox/roblox.h"
 
 #include <deque>
 
@@ -22,9 +23,9 @@ struct Backlog
     std::deque<Delivery> waiting;
 };
 
-bool isReliable(const Object& remote)
+bool isReliable(const Instance& remote)
 {
-    return remote.className != "UnreliableRemoteEvent";
+    return remote.type.name() != "UnreliableRemoteEvent";
 }
 
 /// Roblox does not state its encoding, and compresses buffers, so this errs on the small side.
@@ -36,23 +37,23 @@ size_t leastBytesOf(lua_State* L, int index)
 }
 
 /// As `receiver` sees it, or null when it cannot.
-const Object* counterpart(const Object& object, Host& receiver)
+Instance* counterpart(Instance& instance, SimulatedRealm& receiver)
 {
     if (receiver.asServer())
-        return &object.host == &receiver ? &object : object.original();
-    bool isShared = &object.host == &static_cast<Client&>(receiver).server && object.isWithin(object.host.game());
-    return isShared ? receiver.copyOf(object) : nullptr;
+        return &instance.world == receiver.world ? &instance : instance.original();
+    Replica& tree = static_cast<Client&>(receiver).tree;
+    return tree.sees(instance) ? tree.view(instance) : nullptr;
 }
 
 /// Replaces the values from `first` up with what arrives of them, and returns how many bytes that takes.
-size_t transfer(lua_State* L, int first, Host& receiver)
+size_t transfer(lua_State* L, int first, SimulatedRealm& receiver)
 {
     size_t bytes = 0;
     auto pushLeaf = [&](lua_State* running, int index)
     {
         bytes += leastBytesOf(running, index);
-        if (const Object* object = Object::at(running, index))
-            pushInstance(running, counterpart(*object, receiver));
+        if (Instance* instance = toInstance(running, index); instance && instance->world.isSimulated())
+            pushInstance(running, counterpart(*instance, receiver));
         else if (lua_isbuffer(running, index))
             pushBuffer(running, bytesOfBuffer(running, index));
         else if (lua_isfunction(running, index) || lua_isthread(running, index))
@@ -84,25 +85,25 @@ Packet pack(lua_State* L, int first, Client& client, bool isToServer)
     int firstCopy = lua_gettop(L) + 1;
     for (int index = first; index <= top; ++index)
         lua_pushvalue(L, index);
-    size_t bytes = transfer(L, firstCopy, isToServer ? static_cast<Host&>(client.server) : client);
-    Packet packet{KeptValues::from(L, top + 1), bytes};
+    size_t bytes = transfer(L, firstCopy, isToServer ? static_cast<SimulatedRealm&>(client.server) : client);
+    Packet packet{KeptValues::from(L, top + 1, client.owner), bytes};
     lua_settop(L, top);
     return packet;
 }
 
-void runBacklog(Object& remote)
+void runBacklog(Instance& remote)
 {
-    auto run = [&remote](lua_State* L)
+    auto run = [held = remote.world.hold(remote)](lua_State* L)
     {
-        for (const Delivery& delivery : std::exchange(remote.state.get<Backlog>().waiting, {}))
+        for (const Delivery& delivery : std::exchange(held->state.get<Backlog>().waiting, {}))
             delivery(L);
     };
-    remote.host.universe.clock.after(0, &remote.host, run);
+    remote.world.realm.schedule.after(0, &remote.world.realm, run);
 }
 
-void receiveEvent(lua_State* L, Object& remote, const KeptValues& arguments)
+void receiveEvent(lua_State* L, Instance& remote, const KeptValues& arguments)
 {
-    Signal& signal = remote.signal(remote.host.asServer() ? "OnServerEvent" : "OnClientEvent");
+    Signal& signal = remote.signal(SimulatedRealm::of(remote).asServer() ? "OnServerEvent" : "OnClientEvent");
     std::deque<Delivery>& waiting = remote.state.get<Backlog>().waiting;
     if (signal.hasListeners() && waiting.empty())
     {
@@ -119,99 +120,99 @@ void receiveEvent(lua_State* L, Object& remote, const KeptValues& arguments)
 }
 
 /// Carries something over the client's connection, which ends when the player leaves.
-void carry(lua_State* L, Object& remote, Client& client, std::function<void(lua_State*, Object&)> receive)
+void carry(lua_State* L, Instance& remote, Client& client, std::function<void(lua_State*, Instance&)> receive)
 {
-    bool isToServer = !remote.host.asServer();
-    Host& receiver = isToServer ? static_cast<Host&>(client.server) : client;
-    auto* other = const_cast<Object*>(counterpart(remote, receiver));
+    bool isToServer = !SimulatedRealm::of(remote).asServer();
+    SimulatedRealm& receiver = isToServer ? static_cast<SimulatedRealm&>(client.server) : client;
+    Instance* other = counterpart(remote, receiver);
     if (!other || client.isDead)
         return;
-    client.universe.touch();
-    client.universe.note(remote.host, format("remote {}", remote.name), L);
-    bool isPaced = isToServer && remote.className != "RemoteFunction";
-    client.universe.clock.after(
+    client.universe.use();
+    client.universe.note(SimulatedRealm::of(remote), format("remote {}", remote.name()), L);
+    bool isPaced = isToServer && remote.type.name() != "RemoteFunction";
+    client.universe.schedule.after(
         client.nextDelay(isToServer, isReliable(remote), isPaced ? client.pace(isReliable(remote)) : 0),
         &client,
-        [other, receive = std::move(receive)](lua_State* running) { receive(running, *other); }
+        [held = other->world.hold(*other), receive = std::move(receive)](lua_State* running) { receive(running, *held); }
     );
 }
 
-bool isLost(lua_State* L, const Object& remote, Client& client, size_t bytes)
+bool isLost(lua_State* L, const Instance& remote, Client& client, size_t bytes)
 {
     if (isReliable(remote))
         return false;
     Universe& universe = client.universe;
     if (bytes <= kMaxUnreliableBytes)
-        return universe.chaos.strikes(universe.choices.next(format("{} {}", client.name, remote.name)), Mishap::Drop);
-    if (Moment* moment = universe.note(remote.host, format("remote {}", remote.name), L))
+        return universe.chaos.strikes(universe.choices.next(format("{} {}", client.name, remote.name())), Mishap::Drop);
+    if (Moment* moment = universe.note(SimulatedRealm::of(remote), format("remote {}", remote.name()), L))
         moment->detail = format("is dropped: over {} bytes", kMaxUnreliableBytes);
     return true;
 }
 
-void sendEvent(lua_State* L, Object& remote, Client& client, int first)
+void sendEvent(lua_State* L, Instance& remote, Client& client, int first)
 {
-    Packet packet = pack(L, first, client, !remote.host.asServer());
+    Packet packet = pack(L, first, client, !SimulatedRealm::of(remote).asServer());
     if (client.isDead || isLost(L, remote, client, packet.bytes))
         return packet.arguments.release(L);
     carry(
         L,
         remote,
         client,
-        [packet](lua_State* running, Object& other) { receiveEvent(running, other, packet.arguments); }
+        [packet](lua_State* running, Instance& other) { receiveEvent(running, other, packet.arguments); }
     );
 }
 
 Client& clientOfSelf(lua_State* L, std::string_view className)
 {
-    Host& host = Object::self(L, className).host;
-    if (host.asServer())
+    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, className);
+    if (realm.asServer())
         raise(L, format("this member of {} can only be used on a client", className));
-    return static_cast<Client&>(host);
+    return static_cast<Client&>(realm);
 }
 
 /// For the player at index 2. Null when they have left.
 Client* clientAt(lua_State* L, Server& server)
 {
-    Object* player = Object::at(L, 2);
-    if (!player || player->className != "Player")
+    Instance* player = toInstance(L, 2);
+    if (!player || !player->isA("Player"))
         raise(L, "player argument must be a Player object");
-    return server.isVisiting(*player) ? &server.clientOf(L, *player) : nullptr;
+    return server.isVisiting(*player) ? &server.clientOf(*player) : nullptr;
 }
 
 int fireServer(lua_State* L)
 {
     Client& client = clientOfSelf(L, "BaseRemoteEvent");
-    sendEvent(L, *Object::at(L, 1), client, 2);
+    sendEvent(L, *toInstance(L, 1), client, 2);
     return 0;
 }
 
 int fireClient(lua_State* L)
 {
     if (Client* client = clientAt(L, Server::ofSelf(L, "BaseRemoteEvent")))
-        sendEvent(L, *Object::at(L, 1), *client, 3);
+        sendEvent(L, *toInstance(L, 1), *client, 3);
     return 0;
 }
 
 int fireAllClients(lua_State* L)
 {
     Server& server = Server::ofSelf(L, "BaseRemoteEvent");
-    for (Object* player : server.players)
-        sendEvent(L, *Object::at(L, 1), server.clientOf(L, *player), 2);
+    for (Instance* player : server.players)
+        sendEvent(L, *toInstance(L, 1), server.clientOf(*player), 2);
     return 0;
 }
 
-void receiveInvocation(lua_State* L, Object& remote, const KeptValues& arguments, const Host::OnEnd& onEnd)
+void receiveInvocation(lua_State* L, Instance& remote, const KeptValues& arguments, const SimulatedRealm::OnEnd& onEnd)
 {
-    if (!remote.pushCallback(L, remote.host.asServer() ? "OnServerInvoke" : "OnClientInvoke"))
+    if (!remote.pushFunction(L, remote.type[SimulatedRealm::of(remote).asServer() ? "OnServerInvoke" : "OnClientInvoke"]))
     {
-        remote.onCallbackSet = [&remote](lua_State* /*L*/) { runBacklog(remote); };
+        remote.whenCallbackIsSet([&remote](lua_State* /*L*/) { runBacklog(remote); });
         remote.state.get<Backlog>().waiting.emplace_back([&remote, arguments, onEnd](lua_State* running)
                                                          { receiveInvocation(running, remote, arguments, onEnd); });
         return;
     }
     arguments.push(L);
     arguments.release(L);
-    remote.host.start(L, arguments.count, onEnd);
+    SimulatedRealm::of(remote).start(L, arguments.count, onEnd);
     lua_pop(L, 1);
 }
 
@@ -219,25 +220,25 @@ int invoke(lua_State* L, Client& client, int first)
 {
     if (!lua_isyieldable(L))
         return lua_yield(L, 0);
-    Object& remote = *Object::at(L, 1);
-    Host& sender = remote.host;
+    Instance& remote = *toInstance(L, 1);
+    SimulatedRealm& sender = SimulatedRealm::of(remote);
     bool isToServer = !sender.asServer();
     KeptValues arguments = pack(L, first, client, isToServer).arguments;
-    Scheduler::Wakeup caller = Scheduler::holdRunning(L);
+    Wakeup caller = Wakeup::holdRunning(L, client.owner);
     auto invoker = isToServer ? client.invokers.end() : client.invokers.insert(client.invokers.end(), caller);
-    Host::OnEnd relay = Host::relayTo(sender, caller, [&client, isToServer] { return client.nextDelay(!isToServer); });
+    SimulatedRealm::OnEnd relay = SimulatedRealm::relayTo(sender, caller, [&client, isToServer] { return client.nextDelay(!isToServer); });
     auto onEnd = [&client, &sender, invoker, relay](lua_State* thread, bool succeeded)
     {
         if (sender.asServer())
             client.invokers.erase(invoker);
-        transfer(thread, Host::kFirstResult, sender);
+        transfer(thread, SimulatedRealm::kFirstResult, sender);
         return relay(thread, succeeded);
     };
     carry(
         L,
         remote,
         client,
-        [arguments, onEnd](lua_State* running, Object& other) { receiveInvocation(running, other, arguments, onEnd); }
+        [arguments, onEnd](lua_State* running, Instance& other) { receiveInvocation(running, other, arguments, onEnd); }
     );
     return lua_yield(L, 0);
 }
@@ -250,33 +251,21 @@ int invokeClient(lua_State* L)
     return invoke(L, *client, 3);
 }
 
-Class eventClass(std::string_view name)
-{
-    return {
-        .name = name,
-        .bases = {"BaseRemoteEvent"},
-        .methods = {{"FireServer", fireServer}, {"FireClient", fireClient}, {"FireAllClients", fireAllClients}},
-        .signals = {"OnServerEvent", "OnClientEvent"},
-        .isWhollyKnown = true,
-        .made = Class::Made::AsObject,
-    };
-}
-
 } // namespace
 
-std::vector<Class> remoteClasses()
+void addRemotes(Behaviours& all)
 {
-    return {
-        eventClass("RemoteEvent"),
-        eventClass("UnreliableRemoteEvent"),
-        {.name = "RemoteFunction",
-         .methods =
-             {{"InvokeServer", [](lua_State* L) { return invoke(L, clientOfSelf(L, "RemoteFunction"), 2); }},
-              {"InvokeClient", invokeClient}},
-         .callbacks = {"OnServerInvoke", "OnClientInvoke"},
-         .isWhollyKnown = true,
-         .made = Class::Made::AsObject},
-    };
+    for (std::string_view className : {"RemoteEvent", "UnreliableRemoteEvent"})
+        all.push_back({
+            .className = className,
+            .methods = {{"FireServer", fireServer}, {"FireClient", fireClient}, {"FireAllClients", fireAllClients}},
+        });
+    all.push_back({
+        .className = "RemoteFunction",
+        .methods =
+            {{"InvokeServer", [](lua_State* L) { return invoke(L, clientOfSelf(L, "RemoteFunction"), 2); }},
+             {"InvokeClient", invokeClient}},
+    });
 }
 
 } // namespace mohs

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/object.h"
+#include "roblox/instance.h"
 
 // What the rest of the simulator needs of the services.
 namespace mohs
@@ -9,17 +9,18 @@ namespace mohs
 class Server;
 class Universe;
 
-std::vector<Class> dataModelClasses();
-std::vector<Class> dataStoreClasses();
-std::vector<Class> memoryStoreClasses();
-std::vector<Class> messagingClasses();
-std::vector<Class> playerClasses();
-std::vector<Class> marketplaceClasses();
-std::vector<Class> remoteClasses();
-std::vector<Class> teleportClasses();
+void addServerBasics(Behaviours& all);
+void addHttpService(Behaviours& all);
+void addDataStores(Behaviours& all);
+void addMemoryStores(Behaviours& all);
+void addMessaging(Behaviours& all);
+void addPlayers(Behaviours& all);
+void addMarketplace(Behaviours& all);
+void addRemotes(Behaviours& all);
+void addTeleports(Behaviours& all);
 
 /// Fires `PlayerAdded` or `PlayerRemoving` on the server and its clients. `reason` is for the second.
-void announcePlayer(lua_State* L, Object& player, std::string_view signal, std::string_view reason);
+void announcePlayer(lua_State* L, Instance& player, std::string_view signal, std::string_view reason);
 
 /// Makes a receipt, delivers all of the user's open ones, and pushes a table that follows the new one's fate.
 void purchase(lua_State* L, Server& server, int64_t userId, double productId);
@@ -34,5 +35,18 @@ enum class Log : uint8_t
 void pushLog(lua_State* L, Universe& universe, Log log);
 /// Takes the entry from the top of the stack.
 void appendToLog(lua_State* L, Universe& universe, Log log);
+
+/// The instances that a service has given out, so that it gives the same one for the same key.
+template<typename Key>
+struct GivenInstances
+{
+    void trace(Heap& heap) const
+    {
+        for (const auto& [key, instance] : byKey)
+            heap.mark(instance);
+    }
+
+    std::map<Key, Instance*> byKey;
+};
 
 } // namespace mohs

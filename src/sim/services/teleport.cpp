@@ -1,8 +1,7 @@
 #include "sim/services/services.h"
 
+#include "roblox/transfer_copy.h"
 #include "sim/call.h"
-#include "sim/record.h"
-#include "vm/roblox/roblox.h"
 
 // A teleport is logged, and its players leave. The test says where they arrive, with `server:join`.
 namespace mohs
@@ -50,17 +49,17 @@ std::optional<std::string> checkDestination(lua_State* L, int optionsIndex, Univ
 {
     if (lua_isnoneornil(L, optionsIndex))
         return std::nullopt;
-    Record options = Record::at(L, optionsIndex, *findClass("TeleportOptions"));
+    Instance& options = Instance::check(L, optionsIndex, "TeleportOptions");
     std::array ways = {
-        options.flag("ShouldReserveServer"),
-        !options.text("ReservedServerAccessCode").empty(),
-        !options.text("ServerInstanceId").empty()
+        options.stored<bool>("ShouldReserveServer"),
+        !options.stored<std::string>("ReservedServerAccessCode").empty(),
+        !options.stored<std::string>("ServerInstanceId").empty()
     };
     if (std::ranges::count(ways, true) > 1)
         raise(
             L, "Incompatible Parameters: set one of ShouldReserveServer, ReservedServerAccessCode and ServerInstanceId"
         );
-    return options.flag("ShouldReserveServer") ? newAccessCode(universe) : options.text("ReservedServerAccessCode");
+    return options.stored<bool>("ShouldReserveServer") ? newAccessCode(universe) : options.stored<std::string>("ReservedServerAccessCode");
 }
 
 int teleport(lua_State* L)
@@ -73,14 +72,16 @@ int teleport(lua_State* L)
     if (lua_objlen(L, 3) < 1 || lua_objlen(L, 3) > kMaxPlayers)
         raise(L, format("TeleportAsync takes from 1 to {} players", kMaxPlayers));
     std::optional<std::string> accessCode = checkDestination(L, 4, server.universe);
-    std::vector<Object*> players;
+    std::vector<std::shared_ptr<Instance>> players;
     Json::Array userIds;
     for (int i = 1; i <= lua_objlen(L, 3); ++i, lua_pop(L, 1))
     {
         lua_rawgeti(L, 3, i);
-        if (!players.emplace_back(Object::at(L, -1)) || players.back()->className != "Player")
+        Instance* player = toInstance(L, -1);
+        if (!player || !player->isA("Player"))
             raise(L, "TeleportAsync takes an array of players");
-        userIds.push_back(players.back()->properties["UserId"]);
+        players.push_back(server.tree.hold(*player));
+        userIds.emplace_back(static_cast<double>(userIdOf(*player)));
     }
 
     lua_settop(L, 4);
@@ -93,52 +94,60 @@ int teleport(lua_State* L)
     {
         answered.pushKept(running);
         appendToLog(running, answered.universe, Log::Teleports);
-        auto leave = [&host = answered.server, players](lua_State* later)
+        auto leave = [&from = answered.server, players](lua_State* later)
         {
-            for (const Object* player : players)
-                if (host.isVisiting(*player))
-                    host.leave(later, userIdOf(*player), "Unknown");
+            for (const auto& player : players)
+                if (from.isVisiting(*player))
+                    from.leave(later, userIdOf(*player), "Unknown");
         };
-        answered.universe.clock.after(answered.universe.settings.latency, &answered.server, leave);
+        answered.universe.schedule.after(answered.universe.settings.latency, &answered.server, leave);
         if (!accessCode)
             return 0;
-        Record(running, *findClass("TeleportAsyncResult"))
-            .set("PrivateServerId", privateServerIdOf(*accessCode))
-            .set("ReservedServerAccessCode", *accessCode);
-        return 1;
+        Instance& result = answered.server.tree.make("TeleportAsyncResult");
+        result.with("PrivateServerId", privateServerIdOf(*accessCode)).with("ReservedServerAccessCode", *accessCode);
+        return give(running, &result);
     };
-    return call->run(
-        L, [depart](Call& served, lua_State* /*L*/) { return served.note(""), Result<Call::Answer>(depart); }
-    );
+    return call->run(L, serveWith(depart));
 }
 
-Record options(lua_State* L)
+struct TeleportData
 {
-    return Record::at(L, 1, *findClass("TeleportOptions"));
+    Ref value;
+};
+
+int setTeleportData(lua_State* L)
+{
+    Instance& options = Instance::self(L, "TeleportOptions");
+    luaL_checkany(L, 2);
+    pushTransferCopy(L, 2);
+    Ref& data = options.state.get<TeleportData>().value;
+    data.release(L);
+    data = Ref(L, -1, &options);
+    return 0;
+}
+
+int getTeleportData(lua_State* L)
+{
+    const Ref& data = Instance::self(L, "TeleportOptions").state.get<TeleportData>().value;
+    if (!data)
+        return giveNil(L);
+    data.push(L);
+    return 1;
 }
 
 } // namespace
 
-std::vector<Class> teleportClasses()
+void addTeleports(Behaviours& all)
 {
-    return {
-        {.name = "TeleportService",
-         .methods =
-             {{"TeleportAsync", teleport}, {"ReserveServerAsync", reserveServer}, {"ReserveServer", reserveServer}},
-         .signals = {"TeleportInitFailed"},
-         .isService = true},
-        {.name = "TeleportOptions",
-         .methods =
-             {{"SetTeleportData",
-               [](lua_State* L) { return luaL_checkany(L, 2), pushTransferCopy(L, 2), options(L).take("__data"), 0; }},
-              {"GetTeleportData", [](lua_State* L) { return options(L).push("__data"), 1; }}},
-         .settable =
-             {{"ReservedServerAccessCode", std::string()},
-              {"ServerInstanceId", std::string()},
-              {"ShouldReserveServer", false}},
-         .made = Class::Made::AsRecord},
-        {.name = "TeleportAsyncResult"},
-    };
+    all.push_back({
+        .className = "TeleportService",
+        .methods = {{"TeleportAsync", teleport}, {"ReserveServerAsync", reserveServer}, {"ReserveServer", reserveServer}},
+    });
+    all.push_back({
+        .className = "TeleportOptions",
+        .methods = {{"SetTeleportData", setTeleportData}, {"GetTeleportData", getTeleportData}},
+        .madeIn = Reach::BesideSimulator,
+    });
 }
 
 } // namespace mohs

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "roblox/behaviour.h"
+
+// The classes that need nothing of a universe. Each file of this folder adds its own.
+namespace mohs
+{
+
+class World;
+
+/// All of those below.
+Behaviours engineBehaviours();
+
+void addInstanceBasics(Behaviours& all);
+void addNavigation(Behaviours& all);
+void addLabels(Behaviours& all);
+void addDataModel(Behaviours& all);
+void addRunService(Behaviours& all);
+void addBindables(Behaviours& all);
+void addScripts(Behaviours& all);
+
+/// As `GetService` does, for the name at index 2.
+int giveService(lua_State* L, World& world);
+
+} // namespace mohs

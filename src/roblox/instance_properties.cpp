@@ -1,0 +1,192 @@
+#include "roblox/instance.h"
+
+#include "roblox/needs_engine.h"
+#include "roblox/signal.h"
+#include "roblox/world.h"
+
+namespace mohs
+{
+
+namespace
+{
+
+/// What is stored for a value that the project gives in a form that Mohs cannot read.
+Value unreadable()
+{
+    return Datum{Type::Unknown};
+}
+
+bool isUnreadable(const Value& value)
+{
+    const auto* datum = std::get_if<Datum>(&value);
+    return datum && datum->type == Type::Unknown;
+}
+
+} // namespace
+
+ptrdiff_t bytesHeldBy(const Value& value)
+{
+    if (const auto* text = std::get_if<std::string>(&value))
+        return std::ssize(*text);
+    const auto* datum = std::get_if<Datum>(&value);
+    return datum ? std::ssize(datum->bytes) : 0;
+}
+
+Value* Instance::findStored(const Slot& property)
+{
+    for (auto& [slot, value] : values)
+        if (slot == &property)
+            return &value;
+    return nullptr;
+}
+
+void Instance::put(const Slot& property, Value value)
+{
+    Value* old = findStored(property);
+    charge(bytesHeldBy(value) + (old ? -bytesHeldBy(*old) : static_cast<ptrdiff_t>(sizeof(values[0]))));
+    if (old)
+        *old = std::move(value);
+    else
+        values.emplace_back(&property, std::move(value));
+}
+
+Instance& Instance::with(std::string_view property, Value value)
+{
+    put(type[property], std::move(value));
+    return *this;
+}
+
+void Instance::declare(std::string_view property, const Json& json)
+{
+    if (property == "Tags")
+    {
+        ownLabels().tags = json.object() ? json["Tags"].texts() : json.texts();
+        return;
+    }
+    const Slot* slot = type.find(property);
+    if (!slot || slot->member->kind != Member::Kind::Property)
+        return;
+    std::optional<Value> value = valueOfRojoJson(json, slot->member);
+    const Value* whole = slot->view ? stored(*slot->whole) : nullptr;
+    if (value && whole)
+        put(*slot->whole, slot->view->write(*whole, *value));
+    else
+        put(slot->view ? *slot->whole : *slot, value.value_or(unreadable()));
+}
+
+void Instance::loadDeclared()
+{
+    if (std::exchange(hasDeclared, true) || !node())
+        return;
+    const PlaceNode& declared = *node();
+    if (const Slot* text = type.find("Value"); text && declared.content == NodeContent::Text)
+        put(*text, readTextValue(declared));
+    for (const auto& [property, json] : declared.properties.members())
+        declare(property, json);
+    for (const auto& [attribute, json] : declared.attributes.members())
+        ownLabels().attributes[attribute] = valueOfRojoJson(json, nullptr).value_or(unreadable());
+}
+
+void Instance::takeContentsOf(const Instance& source)
+{
+    values = source.values;
+    hasDeclared = source.hasDeclared;
+    auto bytes = static_cast<ptrdiff_t>(values.size() * sizeof(values[0]));
+    for (const auto& [slot, value] : values)
+        bytes += bytesHeldBy(value);
+    if (source.labelsIfAny)
+    {
+        ownLabels() = *source.labelsIfAny;
+        for (const auto& [attribute, value] : labelsIfAny->attributes)
+            bytes += bytesHeldBy(value);
+    }
+    charge(bytes);
+}
+
+bool Instance::hasChanged(const Slot& property)
+{
+    if (!findStored(property))
+        loadDeclared();
+    return findStored(property) != nullptr;
+}
+
+const Value* Instance::stored(const Slot& property)
+{
+    const Value* value = findStored(property);
+    if (!value && !hasDeclared)
+    {
+        loadDeclared();
+        value = findStored(property);
+    }
+    if (value)
+        return isUnreadable(*value) ? nullptr : value;
+    return property.first ? &*property.first : nullptr;
+}
+
+Value Instance::get(lua_State* L, const Slot& property)
+{
+    // The test's word on what the engine computes is final.
+    if (property.get && !(property.member->isReadOnly && findStored(property)))
+        return property.get(L, *this);
+    if (property.view && (property.whole->get || stored(*property.whole)))
+        return property.view->read(get(L, *property.whole));
+
+    const Value* value = stored(property);
+    if (!value)
+        needEngine(L, format("{}.{}", type.name(), property.name()));
+    // A client's copy holds what its server's instance does.
+    if (Instance* const* other = std::get_if<Instance*>(value); other && ownOriginal)
+        return valueOf(world.view(**other));
+    return *value;
+}
+
+void Instance::set(lua_State* L, const Slot& property, const Value& value)
+{
+    if (property.set)
+        property.set(L, *this, value);
+    else if (property.view)
+    {
+        const Value* whole = stored(*property.whole);
+        set(L, *property.whole, property.view->write(whole ? *whole : get(L, *property.whole), value));
+    }
+    else
+        store(L, property, value);
+}
+
+void Instance::store(lua_State* L, const Slot& property, const Value& value)
+{
+    const Value* old = stored(property);
+    bool isSame = old && *old == value;
+    if (isSame || !extrasIfAny)
+    {
+        put(property, value);
+        return;
+    }
+
+    std::vector<const Slot*> changed = {&property};
+    for (const Slot* shown : property.views)
+        if (!old || shown->view->read(*old) != shown->view->read(value))
+            changed.push_back(shown);
+    put(property, value);
+
+    Heap::Pins pins(world.heap, this);
+    for (const Slot* each : changed)
+        announce(L, *each);
+    // A handler may have set it again.
+    for (Instance* copy : copies())
+        copy->store(L, property, Value(*findStored(property)));
+}
+
+void Instance::announce(lua_State* L, const Slot& property)
+{
+    if (!extrasIfAny)
+        return;
+    if (heard("Changed") && !type.isValueBase)
+        fire(L, "Changed", {std::string(property.name())});
+    else if (heard("Changed") && property.name() == "Value")
+        fire(L, "Changed", {get(L, property)});
+    if (Signal* own = heard(property.name(), Topic::Property))
+        own->fire(L, 0);
+}
+
+} // namespace mohs

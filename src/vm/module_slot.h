@@ -1,0 +1,24 @@
+#pragma once
+
+#include "vm/heap.h"
+
+#include <string>
+
+namespace mohs
+{
+
+class Module;
+
+/// One module as one realm has loaded it, or is loading it.
+struct ModuleSlot
+{
+    /// Empty until it has loaded.
+    Ref value;
+    /// The last attempt to run it. An error leaves these behind, so only a look at the thread says if it goes on.
+    Ref chunk;
+    Ref thread;
+    /// What holds those three.
+    HeapObject* owner = nullptr;
+};
+
+} // namespace mohs
