@@ -80,13 +80,30 @@ if(MOHS_SANITIZE)
     target_link_options(mohs_settings INTERFACE -fsanitize=${MOHS_SANITIZE})
 endif()
 
-# A folder of src/ is a library that may use only the folders it names.
+# A folder of src/ is a library that may use only the folders it names, and those that they use.
 function(add_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "(/main|_${other_systems})\\.cpp$")
+
+    set(allowed ${name})
+    foreach(used IN LISTS layer_USES)
+        list(APPEND allowed ${layers_under_${used}})
+    endforeach()
+    set(layers_under_${name} ${allowed} PARENT_SCOPE)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${name}/*.cpp src/${name}/*.h)
+    add_custom_command(
+        OUTPUT ${name}.layer
+        COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${PROJECT_SOURCE_DIR}/src" -DLAYER=${name} "-DALLOWED=${allowed}"
+                -P "${PROJECT_SOURCE_DIR}/cmake/CheckLayer.cmake"
+        COMMAND "${CMAKE_COMMAND}" -E touch ${name}.layer
+        DEPENDS ${files}
+        VERBATIM)
+    add_custom_target(check_${name} DEPENDS ${name}.layer)
+
     list(TRANSFORM layer_USES PREPEND mohs_)
     add_library(mohs_${name} STATIC ${sources})
+    add_dependencies(mohs_${name} check_${name})
     target_link_libraries(mohs_${name} PUBLIC mohs_settings ${layer_USES} ${layer_LIBRARIES})
 endfunction()
 

@@ -213,11 +213,12 @@ end
 
 -- What an Instance takes in place of `rawset`, where the host simulates it.
 local function methodReplacerFor(object: any): Callback?
-	return if typeof(object) == "Instance" and context.session then context.session.host.replaceMethod else nil
+	local kind: string = typeof(object)
+	return if kind == "Instance" and context.session then context.session.host.replaceMethod else nil
 end
 
 function mock.replace(object: any, key: any, replacement: any)
-	local replace = methodReplacerFor(object) or rawset
+	local replace: any = methodReplacerFor(object) or rawset
 	replace(object, key, replacement)
 end
 

@@ -47,6 +47,11 @@ end
 local Sim = {
 	universe = native.universe :: (options: types.UniverseOptions?) -> Universe,
 	clock = native.clock :: (start: number?) -> Clock,
+	-- The server or the client that a simulated spec runs on.
+	current = native.current :: () -> Server & Client,
+	-- Sets any property, also one that only the engine can, and fires its signals.
+	set = native.set :: (instance: any, property: string, value: any) -> (),
+	fire = native.fire :: (signal: any, ...any) -> (),
 	gen = gen,
 }
 

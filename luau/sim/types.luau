@@ -39,7 +39,8 @@ export type Rule = {
 }
 
 -- What servers and clients both have.
-export type Host = {
+export type Realm = {
+	universe: Universe,
 	JobId: string,
 	PlaceId: number,
 	clock: Clock,
@@ -49,6 +50,10 @@ export type Host = {
 	os: any,
 	Instance: any,
 	Enum: any,
+	workspace: any,
+	Vector3: any,
+	CFrame: any,
+	Color3: any,
 	GetService: (self: any, name: string) -> any,
 	require: (self: any, target: any) -> any,
 	spawn: (self: any, body: (...any) -> ...any, ...any) -> thread,
@@ -56,11 +61,11 @@ export type Host = {
 	isAlive: (self: any) -> boolean,
 }
 
-export type Client = Host & { userId: number }
+export type Client = Realm & { userId: number, server: Server }
 
 export type Receipt = { PurchaseId: string, PlayerId: number, ProductId: number, deliveries: number, resolved: boolean }
 
-export type Server = Host & {
+export type Server = Realm & {
 	jobId: string,
 	placeId: number,
 	BindToClose: (self: any, callback: (reason: any) -> ...any) -> (),

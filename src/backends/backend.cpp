@@ -185,7 +185,7 @@ void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, const
             job.deliverUnmeasured = std::bind_front(&Run::addUnmeasured, &run);
         }
 
-        run.startSuite(suite.name, std::string(nameOf(suite.backend)), suite.files.size());
+        run.startSuite(suite.name, std::string(suite.backendName()), suite.files.size());
         run.finishSuite(runJob(job));
     }
 }

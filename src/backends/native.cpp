@@ -56,7 +56,9 @@ Result<> runNative(const Job& job)
     bool mayStartAgain = isIsolated && !job.settings.bench && !job.settings.listOnly;
     MachineSettings settings{
         .isolation = job.suite.isolation,
-        .globals = job.modules.project.globals,
+        .globals = job.suite.globals,
+        .side = job.suite.side,
+        .defersSignals = job.suite.signalBehavior == SignalBehavior::Deferred,
         .memoryMb = job.settings.memoryMb,
         .rules = {job.settings.allowStrayErrors, job.settings.skipEngineTests || job.suite.fallback},
         .runsManyFiles = files.size() > workers,
@@ -103,7 +105,8 @@ Result<std::vector<Json>> evaluateNatively(ModuleCache& modules, const Strings& 
     std::vector<Json> values;
     if (paths.empty())
         return values;
-    Machine machine(modules, {.globals = modules.project.globals, .runsManyFiles = paths.size() > 1, .makeEngine = makeRobloxEngine});
+    Globals globals = modules.project.place ? Globals::Roblox : Globals::Plain;
+    Machine machine(modules, {.globals = globals, .runsManyFiles = paths.size() > 1, .makeEngine = makeRobloxEngine});
     for (const std::string& path : paths)
     {
         MOHS_TRY(values.emplace_back(), machine.evaluate(path, 5000));

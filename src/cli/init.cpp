@@ -20,6 +20,13 @@ constexpr std::string_view kSuitesHint =
 # include = ["src/**/*.spec.luau"]
 )";
 
+constexpr std::string_view kSimulation =
+    R"(# Each spec runs on a simulated server, with Vector3, Enum, Instances and Roblox's services.
+# With "roblox", it gets only script and game, and whatever else it uses needs the real engine.
+globals = "simulated"
+
+)";
+
 constexpr std::string_view kFirstSpec = R"(local T = require("@mohs")
 local describe, it, expect = T.describe, T.it, T.expect
 
@@ -73,6 +80,8 @@ private:
         }
 
         std::string config = project.layout == Layout::Hexagon ? "layout = \"hexagon\"\n\n" : "";
+        if (project.globals == Globals::Roblox)
+            config += kSimulation;
         config += kSuitesHint;
         // roblox-ts compiles src/ into another folder, where the modules then are.
         bool isCompiled = project.tree.isFile(project.absolute("tsconfig.json"));

@@ -40,6 +40,8 @@ Result<> checkCombination(const Options& options)
     MOHS_CHECK(checkBenchFlags(options));
     if (options.cloud && options.backend.value_or(BackendKind::Cloud) != BackendKind::Cloud)
         return fail("--cloud and --backend ask for different backends; give one of them");
+    if (options.simulate && (options.cloud || options.backend.value_or(BackendKind::Native) != BackendKind::Native))
+        return fail("--simulate runs on the native backend, so it does not go with --cloud or another --backend");
     if (options.watch && (options.changed || options.shard || options.command != Command::Run))
         return fail("--watch goes with `mohs run` alone, and not with --changed or --shard");
     if (options.published && options.placeVersion)

@@ -246,6 +246,7 @@ void declareFlags(Parser& parser, Options& options, Shorthands& shorthands)
     run.count("--timeout-ms", options.timeoutMs, INT32_MAX, "Time limit of each test (default: 5000)");
     run.toggle("--bail", options.bail, "Stop at the first failure");
     run.text("--project", "FILE", options.rojoProject, "The Rojo project that script and game come from");
+    run.toggle("--simulate", options.simulate, "Run each spec on a simulated server, with Vector3, Enum and Instances");
     run.toggle("--skip-engine-tests", options.skipEngineTests, "Skip the tests that need the Roblox engine");
     run.toggle("--allow-stray-errors", options.allowStrayErrors, "Make an error on a spawned thread a warning");
 

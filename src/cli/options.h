@@ -59,6 +59,7 @@ struct Options
     bool allowFocused = false;
     bool forbidOnly = false;
     bool allowStrayErrors = false;
+    bool simulate = false;
     bool skipEngineTests = false;
     std::optional<std::string> rojoProject;
 

@@ -58,7 +58,7 @@ bool isOtherSource(const std::string& file)
 /// Whether it is a JSON module, a text value or the like, that Rojo puts in the game.
 bool isDataInPlace(const std::string& file, const std::string& rojoFile, Project& project)
 {
-    if ((project.globals != Globals::Roblox && rojoFile.empty()) || holdsOnlyAReport(file))
+    if ((project.globals == Globals::Plain && rojoFile.empty()) || holdsOnlyAReport(file))
         return false;
     Result<std::unique_ptr<Place>> place = Place::make(project.tree, project.root, rojoFile, {});
     const PlaceNode* instance = place ? (*place)->instanceOf(file) : nullptr;

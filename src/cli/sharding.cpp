@@ -39,7 +39,7 @@ std::string describeFlags(const Plan& plan, const RunSettings& settings, const O
     );
     for (const PlannedSuite& suite : plan.suites)
     {
-        flags += format("\n{} {} {}", nameOf(suite.backend), nameOf(suite.isolation), suite.place.placeId);
+        flags += format("\n{} {} {}", suite.backendName(), nameOf(suite.isolation), suite.place.placeId);
         for (const PlannedFile& file : suite.files)
             for (const std::vector<int>& lines : file.lines)
                 flags += format(" {}:{}", file.path, lines.empty() ? 0 : lines[0]);

@@ -44,6 +44,13 @@ void leaveOutEngineSuites(Plan& plan, Summary& summary)
     plan.dropEngineSuites();
 }
 
+std::string simulationNote(const Plan& plan)
+{
+    std::string_view which =
+        std::ranges::all_of(plan.suites, &PlannedSuite::isSimulated) ? "These results" : "Some results";
+    return format("{} are simulated: they come from Mohs's own model of the engine, and not from Roblox.", which);
+}
+
 /// Which of several `-t` have picked a test. With one, an empty run says as much.
 class FilterUse
 {
@@ -89,6 +96,7 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
           .backend = options.backend,
           .isolation = options.isolation,
           .cloud = options.cloud,
+          .simulates = options.simulate,
           .benchmarks = options.command == Command::Bench,
       }
     , movesStoredFiles(options.command != Command::List)
@@ -101,7 +109,7 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
     if (options.rojoProject)
     {
         rojoProject = path::resolve(selection.folder, *options.rojoProject);
-        project->globals = project->config.globals.value_or(Globals::Roblox);
+        project->globals = project->config.world.globals.value_or(Globals::Roblox);
     }
 }
 
@@ -163,9 +171,13 @@ Result<> Workspace::mapPlace()
 {
     PlaceConfig place = selection.place;
     place.inherit(project->config.place);
+    bool hasTree = project->globals != Globals::Plain || selection.simulates;
     for (const SuiteConfig& suite : project->config.suites)
+    {
         place.inherit(suite.place);
-    if (project->globals != Globals::Roblox && place.rojo.empty())
+        hasTree |= suite.world.globals.value_or(Globals::Plain) != Globals::Plain;
+    }
+    if (!hasTree && place.rojo.empty())
         return {};
 
     std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob, kBenchGlob});
@@ -230,6 +242,8 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     summary.warnings = warnings;
     summary.warnings.insert(summary.warnings.end(), part.warnings.begin(), part.warnings.end());
     RunSettings settings = settingsFor(options);
+    if (std::ranges::any_of(part.suites, &PlannedSuite::isSimulated) && !settings.listOnly)
+        summary.notes.emplace_back(simulationNote(part));
     if (options.runner)
         summary.notes.emplace_back("--runner is not needed: the runner travels with each task.");
     if (options.profile &&

@@ -120,10 +120,7 @@ private:
         return format("mohs {} -t {}", shellWord(subject.path), shellWord(subject.fullName));
     }
 
-    [[nodiscard]] std::string replayStem() const
-    {
-        return replayStemOf(options.source, slugOfTest(subject.fullName));
-    }
+    [[nodiscard]] std::string replayStem() const { return replayStemOf(options.source, slugOfTest(subject.fullName)); }
 
     bool replaysHold()
     {

@@ -185,9 +185,7 @@ Outcome TrialRunner::run(const Subject& subject, const Attempt& attempt)
     {
         outcome.codeHash = machine.codeHash();
         outcome.choices = std::move(log.choices.made);
-        outcome.timeline = {
-            {log.history.moments.begin(), log.history.moments.end()}, log.history.droppedMoments
-        };
+        outcome.timeline = {{log.history.moments.begin(), log.history.moments.end()}, log.history.droppedMoments};
     }
     return outcome;
 }

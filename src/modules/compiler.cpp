@@ -12,7 +12,7 @@ namespace mohs
 namespace
 {
 
-/// Luau reads chains such as `game.Workspace.Name` ahead of time, unless told not to. That would touch the engine in
+/// Luau reads chains such as `game.Workspace.Name` ahead of time, unless told not to. That would need the engine in
 /// code which never runs.
 const char* const* globalsReadAtRunTime()
 {

@@ -35,7 +35,8 @@ void addChange(ChangeSet& changes, const Project& project, const std::string& pa
     }
     const PlaceNode* instance = project.place && !isLuauFile(path) ? project.place->instanceOf(path) : nullptr;
     // A submodule or a link is one path, whatever has changed behind it.
-    changes.altersTree |= cameOrWent || path.ends_with(".txt") || (instance && instance->content == NodeContent::Text) ||
+    changes.altersTree |= cameOrWent || path.ends_with(".txt") ||
+                          (instance && instance->content == NodeContent::Text) ||
                           inspectFile(path).kind == FileKind::Folder;
 }
 

@@ -11,6 +11,14 @@ namespace mohs
 namespace
 {
 
+/// As the Rojo project sets it for Workspace.
+SignalBehavior signalBehaviorOf(const Place* place)
+{
+    const PlaceNode* workspace = place ? place->game().find("Workspace") : nullptr;
+    bool isDeferred = workspace && workspace->properties["SignalBehavior"].text() == "Deferred";
+    return isDeferred ? SignalBehavior::Deferred : SignalBehavior::Immediate;
+}
+
 class Planner
 {
 public:
@@ -49,6 +57,11 @@ public:
             if (!selector.matched)
                 return fail("no {} file matches {}. {}", kind, selector.argument, describeGlobs(named));
 
+        if (!unsimulatedClientSuite.empty())
+            return fail(
+                R"(the suite "{}" has side = "client", which needs globals = "simulated" or --simulate)",
+                unsimulatedClientSuite
+            );
         return finish(chosen);
     }
 
@@ -143,6 +156,13 @@ private:
             .place = selection.place,
             .fallback = suite.fallback ? suite.fallback : project.config.fallback,
         };
+        WorldConfig world = suite.world;
+        world.inherit(project.config.world);
+        planned.globals = selection.simulates ? Globals::Simulated : world.globals.value_or(project.globals);
+        planned.side = world.side.value_or(Side::Server);
+        planned.signalBehavior = world.signalBehavior.value_or(signalBehaviorOf(project.place.get()));
+        if (planned.side == Side::Client && planned.backend == BackendKind::Native && !planned.isSimulated())
+            unsimulatedClientSuite = suite.name;
         planned.place.inherit(suite.place);
         planned.place.inherit(project.config.place);
         bool ownHostPerFile = planned.backend == BackendKind::Native || planned.backend == BackendKind::Cloud;
@@ -289,6 +309,7 @@ private:
     std::set<std::string> scripts;
     size_t cloudOnlyFiles = 0;
     size_t leftOutByJest = 0;
+    std::string unsimulatedClientSuite;
     std::string misnamed;
     Plan plan;
 };

@@ -22,6 +22,7 @@ struct Selection
     std::optional<BackendKind> backend;
     std::optional<Isolation> isolation;
     bool cloud = false;
+    bool simulates = false;
     /// Benchmark files, in place of the suites.
     bool benchmarks = false;
     /// What the flags say of the place, which beats the configuration.
@@ -60,6 +61,14 @@ struct PlannedSuite
     PlaceConfig place;
     std::vector<PlannedFile> files;
     std::optional<BackendKind> fallback;
+    // These three concern the native backend alone.
+    Globals globals = Globals::Plain;
+    Side side = Side::Server;
+    SignalBehavior signalBehavior = SignalBehavior::Immediate;
+
+    [[nodiscard]] bool isSimulated() const { return backend == BackendKind::Native && globals == Globals::Simulated; }
+    /// As reports give it.
+    [[nodiscard]] std::string_view backendName() const { return isSimulated() ? "simulated" : nameOf(backend); }
 };
 
 struct Plan

@@ -88,7 +88,10 @@ bool receive(HINTERNET exchange, HttpResponse& response)
     // WinHTTP takes a connection that ends early for the end of the body.
     if (auto length = response.headers.find("content-length");
         length != response.headers.end() && length->second != std::to_string(response.body.size()))
-        return SetLastError(ERROR_WINHTTP_CONNECTION_ERROR), false;
+    {
+        SetLastError(ERROR_WINHTTP_CONNECTION_ERROR);
+        return false;
+    }
     response.status = static_cast<long>(status);
     return true;
 }

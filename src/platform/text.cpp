@@ -40,7 +40,10 @@ bool isPlainAscii(char byte)
 size_t takeCharacter(std::string_view& text)
 {
     if (isPlainAscii(text[0]))
-        return text.remove_prefix(1), 1;
+    {
+        text.remove_prefix(1);
+        return 1;
+    }
     Character character = decode(text);
     text.remove_prefix(std::max<size_t>(character.length, 1));
     return character.length ? static_cast<size_t>(utf8proc_charwidth(character.codepoint)) : 1;

@@ -84,6 +84,15 @@ std::optional<std::vector<Glob>> readGlobs(TomlTable& table, std::string_view ke
     return globs;
 }
 
+WorldConfig readWorld(TomlTable& table)
+{
+    return {
+        readName<Globals>(table, "globals"),
+        readName<Side>(table, "side"),
+        readName<SignalBehavior>(table, "signal_behavior"),
+    };
+}
+
 SuiteConfig readSuite(TomlTable& suites, const std::string& name)
 {
     TomlTable table = suites.table(name);
@@ -99,6 +108,7 @@ SuiteConfig readSuite(TomlTable& suites, const std::string& name)
         .isDefault = table.boolean("default").value_or(true),
         .place = readPlace(table),
         .fallback = readFallback(table),
+        .world = readWorld(table),
     };
 }
 
@@ -109,8 +119,9 @@ void readSettings(TomlTable& table, Config& config)
         config.isolation = isolation;
     if (auto layout = readName<Layout>(table, "layout"))
         config.layout = layout;
-    if (auto globals = readName<Globals>(table, "globals"))
-        config.globals = globals;
+    WorldConfig world = readWorld(table);
+    world.inherit(config.world);
+    config.world = world;
     if (auto fallback = readFallback(table))
         config.fallback = fallback;
     config.allowStrayErrors = table.boolean("allow_stray_errors").value_or(config.allowStrayErrors);
@@ -168,6 +179,13 @@ void PlaceConfig::inherit(const PlaceConfig& other)
             this->*field = other.*field;
     if (build.empty())
         build = other.build;
+}
+
+void WorldConfig::inherit(const WorldConfig& other)
+{
+    globals = globals ? globals : other.globals;
+    side = side ? side : other.side;
+    signalBehavior = signalBehavior ? signalBehavior : other.signalBehavior;
 }
 
 Result<PlaceConfig> choosePlace(

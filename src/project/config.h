@@ -43,6 +43,12 @@ enum class Side : uint8_t
     Client,
 };
 
+enum class SignalBehavior : uint8_t
+{
+    Immediate,
+    Deferred,
+};
+
 enum class Globals : uint8_t
 {
     Plain,
@@ -66,7 +72,11 @@ inline constexpr std::array<std::string_view, 6> kNames<BackendKind>{
 template<>
 inline constexpr std::array<std::string_view, 3> kNames<Isolation>{"file", "modules", "run"};
 template<>
-inline constexpr std::array<std::string_view, 2> kNames<Globals>{"plain", "roblox"};
+inline constexpr std::array<std::string_view, 3> kNames<Globals>{"plain", "roblox", "simulated"};
+template<>
+inline constexpr std::array<std::string_view, 2> kNames<Side>{"server", "client"};
+template<>
+inline constexpr std::array<std::string_view, 2> kNames<SignalBehavior>{"immediate", "deferred"};
 template<>
 inline constexpr std::array<std::string_view, 2> kNames<Layout>{"standard", "hexagon"};
 
@@ -99,6 +109,17 @@ struct PlaceConfig
     void inherit(const PlaceConfig& other);
 };
 
+/// What a spec sees of Roblox on the native backend. A suite may set each, and so may the whole project.
+struct WorldConfig
+{
+    std::optional<Globals> globals;
+    std::optional<Side> side;
+    std::optional<SignalBehavior> signalBehavior;
+
+    /// Takes from `other` each field that is unset here.
+    void inherit(const WorldConfig& other);
+};
+
 struct SuiteConfig
 {
     std::string name;
@@ -108,6 +129,7 @@ struct SuiteConfig
     bool isDefault = true;
     PlaceConfig place;
     std::optional<BackendKind> fallback;
+    WorldConfig world;
 };
 
 struct CoverageConfig
@@ -125,7 +147,7 @@ struct Config
     BackendKind backend = BackendKind::Native;
     std::optional<Isolation> isolation;
     std::optional<Layout> layout;
-    std::optional<Globals> globals;
+    WorldConfig world;
     double timeoutMs = 5000;
     /// 0 means one for each core.
     unsigned workers = 0;

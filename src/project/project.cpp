@@ -39,7 +39,7 @@ Result<std::unique_ptr<Project>> Project::open(
         project->configFile = file;
     }
     project->layout = project->config.layout ? *project->config.layout : project->detectLayout();
-    project->globals = project->config.globals ? *project->config.globals : project->detectGlobals();
+    project->globals = project->config.world.globals ? *project->config.world.globals : project->detectGlobals();
     return project;
 }
 

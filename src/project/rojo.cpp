@@ -235,7 +235,8 @@ Result<PlaceNode*> RojoBuilder::node(
     instance->name = name;
     if (!className.empty() && instance->className == "Folder")
         instance->className = className;
-    for (auto [key, field] : {std::pair("$attributes", &PlaceNode::attributes), {"$properties", &PlaceNode::properties}})
+    for (auto [key, field] :
+         {std::pair("$attributes", &PlaceNode::attributes), {"$properties", &PlaceNode::properties}})
         if (!description[key].isNull())
             instance->*field = description[key];
 

@@ -89,8 +89,8 @@ void FileResult::skipEngineTests()
     {
         if (!test.needsEngine())
             continue;
-        const Failure& touch = test.failures[0];
-        test.skipReason = format("{} at {}:{}", touch.message, touch.location.file, touch.location.line);
+        const Failure& need = test.failures[0];
+        test.skipReason = format("{} at {}:{}", need.message, need.location.file, need.location.line);
         test.skipped = true;
         test.failures.clear();
         ++engineSkips;

@@ -23,7 +23,7 @@ struct Failure
         Assertion,
         Error,
         Snapshot,
-        /// It touched a part of Roblox that only the engine has.
+        /// It used a part of Roblox that only the engine has.
         Engine,
     };
 

@@ -162,20 +162,20 @@ void Recorder::expectFailure()
         file.tests.back().expectsFailure = true;
 }
 
-void Recorder::needEngine(size_t caseIndex, Failure touch)
+void Recorder::needEngine(size_t caseIndex, Failure need)
 {
     if (caseIndex < file.tests.size())
-        attach(file.tests[caseIndex], std::move(touch));
+        attach(file.tests[caseIndex], std::move(need));
     else
-        fail(std::move(touch));
+        fail(std::move(need));
 }
 
-void Recorder::noteDetection(Failure touch, std::string_view api)
+void Recorder::noteDetection(Failure need, std::string_view api)
 {
-    locate(touch);
+    locate(need);
     if (file.notes.size() < kMaxFailures)
         file.notes.push_back(format(
-            "{}:{} looks for {} as it loads, and goes on without it.", touch.location.file, touch.location.line, api
+            "{}:{} looks for {} as it loads, and goes on without it.", need.location.file, need.location.line, api
         ));
 }
 

@@ -50,9 +50,9 @@ public:
     /// The open test is one that should fail.
     void expectFailure();
     /// What else goes wrong in that case afterwards is taken to follow from this, and is dropped.
-    void needEngine(size_t caseIndex, Failure touch);
+    void needEngine(size_t caseIndex, Failure need);
     /// A module asked for `api` under `pcall` as it loaded.
-    void noteDetection(Failure touch, std::string_view api);
+    void noteDetection(Failure need, std::string_view api);
     void print(std::string_view text);
     void focus(int line) { file.focusLines.push_back(line); }
     /// Threads that were ended while they waited.

@@ -20,7 +20,8 @@ void recordTiming(Recorder& recorder, Fields fields)
 constexpr std::array<RunnerEvent, 11> kEvents = {{
     {"enter", [](Recorder& recorder, Fields fields) { recorder.enterScope(fields.text(1)); }},
     {"leave", [](Recorder& recorder, Fields /*fields*/) { recorder.leaveScope(); }},
-    {"start", [](Recorder& recorder, Fields fields) { recorder.start(fields.text(1), fields.whole(2), fields.has(3)); }},
+    {"start",
+     [](Recorder& recorder, Fields fields) { recorder.start(fields.text(1), fields.whole(2), fields.has(3)); }},
     {"skip", [](Recorder& recorder, Fields fields) { recorder.skip(fields.optionalText(1), fields.has(2)); }},
     {"expectFailure", [](Recorder& recorder, Fields /*fields*/) { recorder.expectFailure(); }},
     {"inherit", [](Recorder& recorder, Fields /*fields*/) { recorder.inheritFailure(); }},

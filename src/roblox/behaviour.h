@@ -46,8 +46,8 @@ struct View
     std::string_view name;
     std::string_view of;
     Value (*read)(const Value& whole);
-    /// Returns the new whole.
-    Value (*write)(const Value& whole, const Value& part);
+    /// Returns the new whole. Null when the property has a `set` of its own.
+    Value (*write)(const Value& whole, const Value& part) = nullptr;
 };
 
 /// Any event can be connected to without code. This is for one that must know of that.
@@ -57,6 +57,14 @@ struct EventCode
     /// Called with the new signal, when a script first asks for it. It may raise.
     void (*prepare)(lua_State* L, Instance& instance, Signal& signal);
     Reach reach = Reach::Simulated;
+};
+
+/// A number that is set outside it is brought to its nearer end.
+struct Range
+{
+    std::string_view name;
+    double least;
+    double most;
 };
 
 /// What a class adds to its base's. A class may have several.
@@ -69,10 +77,15 @@ struct Behaviour
     std::vector<EventCode> events;
     /// For properties that the reflection tables give no default.
     std::vector<std::pair<std::string_view, Value>> firstValues;
+    std::vector<Range> ranges;
+    /// The classes of the children that the engine gives a service, if the project does not.
+    std::vector<std::string_view> firstChildren;
     /// Where `Instance.new` makes it. Its own members reach as far.
     Reach madeIn = Reach::Simulated;
     /// It has come under another service, or into or out of the game. No script may run in this.
     void (*onServiceChanged)(Instance& instance, const Instance* oldService) = nullptr;
+    /// Makes it forget what the engine may have changed by now, as before it is cloned.
+    void (*settle)(Instance& instance) = nullptr;
 };
 
 using Behaviours = std::vector<Behaviour>;

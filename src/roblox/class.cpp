@@ -2,6 +2,7 @@
 
 #include "platform/check.h"
 #include "platform/hash.h"
+#include "roblox/types/content.h"
 
 #include <bit>
 #include <ranges>
@@ -22,6 +23,13 @@ std::optional<Value> firstValueOf(const ClassInfo& type, const Member& property)
     if (property.type == Type::Instance && type.isCreatable)
         return Value();
     return std::nullopt;
+}
+
+void link(Slot& slot, const View& view, Slot& whole)
+{
+    slot.view = &view;
+    slot.whole = &whole;
+    whole.views.push_back(&slot);
 }
 
 } // namespace
@@ -51,6 +59,7 @@ Class::Class(const ClassInfo& info, const Behaviours& behaviours)
     for (const ClassInfo* owner : std::views::reverse(lineage))
     {
         addMembers(*owner);
+        addAssetAddresses(*owner);
         for (const Behaviour& behaviour : behaviours)
             if (behaviour.className == owner->name)
                 add(behaviour, *owner);
@@ -72,6 +81,22 @@ void Class::addMembers(const ClassInfo& owner)
     for (const Member& member : owner.members)
         if (auto current = byName.find(member.aliasOf); current != byName.end())
             byName[member.name] = current->second;
+}
+
+/// An asset's address, such as `Image`, shows the Content that has replaced it.
+void Class::addAssetAddresses(const ClassInfo& owner)
+{
+    static constexpr View kAddress{
+        .read = [](const Value& content) -> Value { return contentOf(std::get<Datum>(content)).uri; },
+        .write = [](const Value&, const Value& address) -> Value
+        { return toDatum(Content{std::get<std::string>(address)}); },
+    };
+    for (const Member& member : owner.members)
+    {
+        auto content = byName.find(member.savedAs);
+        if (member.type == Type::String && content != byName.end() && content->second->member->type == Type::Content)
+            link(*byName[member.name], kAddress, *content->second);
+    }
 }
 
 Slot& Class::slotFor(const Behaviour& behaviour, std::string_view memberName)
@@ -99,13 +124,7 @@ void Class::add(const Behaviour& behaviour, const ClassInfo& owner)
         slot.reach = property.reach;
     }
     for (const View& view : behaviour.views)
-    {
-        Slot& slot = slotFor(behaviour, view.name);
-        Slot& whole = slotFor(behaviour, view.of);
-        slot.view = &view;
-        slot.whole = &whole;
-        whole.views.push_back(&slot);
-    }
+        link(slotFor(behaviour, view.name), view, slotFor(behaviour, view.of));
     for (const EventCode& event : behaviour.events)
     {
         Slot& slot = slotFor(behaviour, event.name);
@@ -114,9 +133,14 @@ void Class::add(const Behaviour& behaviour, const ClassInfo& owner)
     }
     for (const auto& [property, value] : behaviour.firstValues)
         slotFor(behaviour, property).first = value;
+    for (const Range& range : behaviour.ranges)
+        slotFor(behaviour, range.name).range = &range;
 
+    firstChildren.insert(firstChildren.end(), behaviour.firstChildren.begin(), behaviour.firstChildren.end());
     if (behaviour.onServiceChanged)
         onServiceChanged = behaviour.onServiceChanged;
+    if (behaviour.settle)
+        settle = behaviour.settle;
     if (behaviour.madeIn == Reach::Simulated)
         return;
     madeIn = behaviour.madeIn;

@@ -25,6 +25,7 @@ struct Slot
     void (*set)(lua_State* L, Instance& instance, const Value& value) = nullptr;
     /// Nothing when only the engine knows it.
     std::optional<Value> first;
+    const Range* range = nullptr;
     /// If it is a view, the property that it shows.
     const View* view = nullptr;
     const Slot* whole = nullptr;
@@ -59,13 +60,16 @@ public:
     [[nodiscard]] Strings memberNames() const;
 
     const ClassInfo& info;
+    std::vector<std::string_view> firstChildren;
     Reach madeIn = Reach::Simulated;
     void (*onServiceChanged)(Instance& instance, const Instance* oldService) = nullptr;
+    void (*settle)(Instance& instance) = nullptr;
     /// Its `Changed` is for `Value` alone, and passes that.
     const bool isValueBase = isA("ValueBase");
 
 private:
     void addMembers(const ClassInfo& owner);
+    void addAssetAddresses(const ClassInfo& owner);
     void add(const Behaviour& behaviour, const ClassInfo& owner);
     Slot& slotFor(const Behaviour& behaviour, std::string_view memberName);
 

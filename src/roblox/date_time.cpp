@@ -160,11 +160,7 @@ int index(lua_State* L)
 void openDateTime(lua_State* L)
 {
     pushNewMetatable(L, "DateTime", [](lua_State* L) { return give(L, std::to_string(self(L))); });
-    setFunctions(
-        L,
-        {{"__index", index},
-         {"__eq", [](lua_State* L) { return give(L, self(L) == self(L, 2)); }}}
-    );
+    setFunctions(L, {{"__index", index}, {"__eq", [](lua_State* L) { return give(L, self(L) == self(L, 2)); }}});
     lua_setreadonly(L, -1, true);
     lua_setuserdatametatable(L, kTag);
 

@@ -14,9 +14,10 @@ namespace
 [[noreturn]] void refuseToRequire(lua_State* L, Instance& instance)
 {
     const PlaceNode* node = instance.node();
-    std::string cause = node && !node->missingPath.empty()
-                            ? format("its path {} does not exist; install the packages or submodules", node->missingPath)
-                            : format("it is a {}, not a ModuleScript with a file", instance.type.name());
+    std::string cause =
+        node && !node->missingPath.empty()
+            ? format("its path {} does not exist; install the packages or submodules", node->missingPath)
+            : format("it is a {}, not a ModuleScript with a file", instance.type.name());
     raise(L, format("cannot require {}: {}", instance.fullName(), cause));
 }
 

@@ -13,7 +13,14 @@ class FrameSignals final : public FrameListeners
 public:
     /// In the order that a frame fires them. Sleeping threads wake before the last.
     static constexpr std::array<std::string_view, 8> kNames = {
-        "BindToRenderStep", "RenderStepped", "PreRender", "PreAnimation", "Stepped", "PreSimulation", "PostSimulation", "Heartbeat"
+        "BindToRenderStep",
+        "RenderStepped",
+        "PreRender",
+        "PreAnimation",
+        "Stepped",
+        "PreSimulation",
+        "PostSimulation",
+        "Heartbeat"
     };
 
     /// Has the signal's schedule fire it. It has one of those names, and lives as long as its realm.

@@ -87,10 +87,12 @@ public:
     {
         return std::get<T>(*stored(type[property]));
     }
-    /// Whether anything has taken the place of its first value.
+    /// Whether a script or the project has given it a value.
     [[nodiscard]] bool hasChanged(const Slot& property);
     void store(lua_State* L, const Slot& property, const Value& value);
     void store(lua_State* L, std::string_view property, const Value& value) { store(L, type[property], value); }
+    /// From now on only the engine knows it.
+    void forget(const Slot& property);
     /// For one that no script has seen yet.
     Instance& with(std::string_view property, Value value);
 

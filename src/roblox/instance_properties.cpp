@@ -10,13 +10,13 @@ namespace mohs
 namespace
 {
 
-/// What is stored for a value that the project gives in a form that Mohs cannot read.
-Value unreadable()
+/// What is stored for a value that only the engine knows, such as one that the project gives in an unknown form.
+Value unknown()
 {
     return Datum{Type::Unknown};
 }
 
-bool isUnreadable(const Value& value)
+bool isUnknown(const Value& value)
 {
     const auto* datum = std::get_if<Datum>(&value);
     return datum && datum->type == Type::Unknown;
@@ -56,6 +56,12 @@ Instance& Instance::with(std::string_view property, Value value)
     return *this;
 }
 
+void Instance::forget(const Slot& property)
+{
+    loadDeclared();
+    put(property, unknown());
+}
+
 void Instance::declare(std::string_view property, const Json& json)
 {
     if (property == "Tags")
@@ -67,11 +73,16 @@ void Instance::declare(std::string_view property, const Json& json)
     if (!slot || slot->member->kind != Member::Kind::Property)
         return;
     std::optional<Value> value = valueOfRojoJson(json, slot->member);
-    const Value* whole = slot->view ? stored(*slot->whole) : nullptr;
-    if (value && whole)
+    const Value* whole = slot->view && slot->view->write ? stored(*slot->whole) : nullptr;
+    if (value && slot->view && !slot->view->write)
+    {
+        put(*slot, *value);
+        put(*slot->whole, unknown());
+    }
+    else if (value && whole)
         put(*slot->whole, slot->view->write(*whole, *value));
     else
-        put(slot->view ? *slot->whole : *slot, value.value_or(unreadable()));
+        put(slot->view ? *slot->whole : *slot, value.value_or(unknown()));
 }
 
 void Instance::loadDeclared()
@@ -84,7 +95,7 @@ void Instance::loadDeclared()
     for (const auto& [property, json] : declared.properties.members())
         declare(property, json);
     for (const auto& [attribute, json] : declared.attributes.members())
-        ownLabels().attributes[attribute] = valueOfRojoJson(json, nullptr).value_or(unreadable());
+        ownLabels().attributes[attribute] = valueOfRojoJson(json, nullptr).value_or(unknown());
 }
 
 void Instance::takeContentsOf(const Instance& source)
@@ -119,7 +130,7 @@ const Value* Instance::stored(const Slot& property)
         value = findStored(property);
     }
     if (value)
-        return isUnreadable(*value) ? nullptr : value;
+        return isUnknown(*value) ? nullptr : value;
     return property.first ? &*property.first : nullptr;
 }
 
@@ -145,10 +156,13 @@ void Instance::set(lua_State* L, const Slot& property, const Value& value)
     if (property.set)
         property.set(L, *this, value);
     else if (property.view)
-    {
-        const Value* whole = stored(*property.whole);
-        set(L, *property.whole, property.view->write(whole ? *whole : get(L, *property.whole), value));
-    }
+        set(L, *property.whole, property.view->write(get(L, *property.whole), value));
+    else if (const Range* range = property.range)
+        store(
+            L,
+            property,
+            roundedFor(property.member->type, std::clamp(std::get<double>(value), range->least, range->most))
+        );
     else
         store(L, property, value);
 }

@@ -237,6 +237,8 @@ void Instance::destroy(lua_State* L)
 Instance& Instance::cloneAlone()
 {
     loadDeclared();
+    if (type.settle)
+        type.settle(*this);
     Instance& copy = world.make(type, ownName);
     copy.takeContentsOf(*this);
     copy.ownNode = node();
@@ -250,7 +252,8 @@ Instance* Instance::clone()
     auto isCopied = [&archivable](Instance& each)
     {
         each.loadDeclared();
-        auto isOff = [&](const auto& entry) { return entry.first->member == archivable.member && entry.second == Value(false); };
+        auto isOff = [&](const auto& entry)
+        { return entry.first->member == archivable.member && entry.second == Value(false); };
         return (each.type.info.isCreatable || each.isOpaque()) && std::ranges::none_of(each.values, isOff);
     };
     if (!isCopied(*this))

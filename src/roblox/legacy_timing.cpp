@@ -57,7 +57,8 @@ void openLegacyTiming(lua_State* L)
 {
     lua_pushvalue(L, LUA_GLOBALSINDEX);
     setFunctions(
-        L, {{"time", gameTime}, {"elapsedTime", gameTime}, {"tick", tick}, {"delay", delay<true>}, {"spawn", delay<false>}}
+        L,
+        {{"time", gameTime}, {"elapsedTime", gameTime}, {"tick", tick}, {"delay", delay<true>}, {"spawn", delay<false>}}
     );
     lua_pop(L, 1);
     lua_pushcclosurek(L, wait, "wait", 0, finishWait);

@@ -121,7 +121,9 @@ void raiseMissing(lua_State* L, Instance& instance, std::string_view name)
     if (isEnginesToSay(L, instance, name))
         needEngine(L, format("{}.{}", instance.world.isGame(instance) ? "game" : instance.name(), name));
     std::string hint = hintFor(instance, name);
-    raiseNoMember(L, name, format("{} \"{}\"{}{}", instance.type.name(), instance.fullName(), hint.empty() ? "" : ".", hint));
+    raiseNoMember(
+        L, name, format("{} \"{}\"{}{}", instance.type.name(), instance.fullName(), hint.empty() ? "" : ".", hint)
+    );
 }
 
 Instance& selfWithKnownContents(lua_State* L)

@@ -104,7 +104,10 @@ int nextUnitVector(lua_State* L)
     double turn = 2 * std::numbers::pi * stream.unit();
     double radius = std::sqrt(1 - (z * z));
     lua_pushvector(
-        L, static_cast<float>(radius * std::cos(turn)), static_cast<float>(radius * std::sin(turn)), static_cast<float>(z)
+        L,
+        static_cast<float>(radius * std::cos(turn)),
+        static_cast<float>(radius * std::sin(turn)),
+        static_cast<float>(z)
     );
     return 1;
 }

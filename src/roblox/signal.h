@@ -9,7 +9,8 @@ namespace mohs
 class Signal final : public HeapObject
 {
 public:
-    /// In a simulated realm its handlers run there, and perhaps later or in another order. `holder` stays alive with it.
+    /// In a simulated realm its handlers run there, and perhaps later or in another order. `holder` stays alive with
+    /// it.
     Signal(Realm& realm, HeapObject* holder, std::string name);
 
     /// Null for any other value.

@@ -53,7 +53,9 @@ Signal& TagIndex::signal(std::string_view tag, bool isAdded)
 {
     Signal*& own = entryOf(tag).signals[isAdded ? 1 : 0];
     if (!own)
-        own = &service->world.heap.make<Signal>(service->world.realm, service, isAdded ? "InstanceAdded" : "InstanceRemoved");
+        own = &service->world.heap.make<Signal>(
+            service->world.realm, service, isAdded ? "InstanceAdded" : "InstanceRemoved"
+        );
     return *own;
 }
 

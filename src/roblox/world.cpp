@@ -115,6 +115,23 @@ Instance& World::service(const Class& type)
     return *services.emplace_back(&made);
 }
 
+bool World::mayHave(std::string_view serviceName)
+{
+    game();
+    return hasTree || findService(classes[serviceName]);
+}
+
+Instance* World::firstChild(Instance& service, std::string_view name)
+{
+    const std::vector<std::string_view>& names = service.type.firstChildren;
+    if (!isSimulated() || std::ranges::find(names, name) == names.end())
+        return nullptr;
+    auto declared = std::ranges::find(service.node()->children, name, &PlaceNode::className);
+    return instanceOf(
+        declared != service.node()->children.end() ? **declared : place().standIn(*service.node(), name, name)
+    );
+}
+
 Instance* World::findLastingService(std::string_view name)
 {
     return std::ranges::find(kLastingServices, name) == kLastingServices.end() ? nullptr : &service(name);
@@ -154,6 +171,9 @@ std::vector<Instance*> World::makeChildren(Instance& parent)
 {
     ScopedValue loading(parent.hasAllChildren, false);
     std::vector<Instance*> children;
+    for (std::string_view name : parent.type.firstChildren)
+        if (Instance* child = firstChild(parent, name); child && !parent.node()->find(child->name()))
+            children.push_back(child);
     for (const PlaceNode* child : parent.node()->children)
         children.push_back(instanceOf(*child));
     if (!isGame(parent))
@@ -172,8 +192,10 @@ Instance* World::makeChild(Instance& parent, std::string_view name)
 {
     if (const PlaceNode* child = parent.node()->find(name))
         return instanceOf(*child);
+    if (!isGame(parent))
+        return firstChild(parent, name);
     auto named = std::ranges::find(services, name, &Instance::name);
-    return isGame(parent) && named != services.end() ? *named : nullptr;
+    return named == services.end() ? nullptr : *named;
 }
 
 std::shared_ptr<Instance> World::hold(Instance& instance)

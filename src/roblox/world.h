@@ -33,6 +33,8 @@ public:
     /// Made on first use. `type` must be a service.
     virtual Instance& service(const Class& type);
     Instance& service(std::string_view className) { return service(classes[className]); }
+    /// False when it can tell, without making the tree, that the service holds nothing.
+    bool mayHave(std::string_view serviceName);
     /// One of the services that every place has, or null.
     Instance* findLastingService(std::string_view name);
 
@@ -77,6 +79,8 @@ private:
     /// `game` and the services learn only now what the project puts in them, so a test that never asks needs no tree.
     void attachTree();
     void attach(Instance& instance, const PlaceNode& node);
+    /// One that the engine adds to a simulated service. Null when there is none of this name.
+    Instance* firstChild(Instance& service, std::string_view name);
     const PlaceNode& nodeOfService(const Class& type);
     [[nodiscard]] Instance* findService(const Class& type) const;
 

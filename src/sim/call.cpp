@@ -131,8 +131,7 @@ Fault Call::drawFault()
     int64_t steps = target.method.name == "update" ? 2 : 1;
     auto drawStep = [&](RandomStream& random) { return 1 + random.below(static_cast<uint64_t>(steps)); };
     std::string code = isDataStore(target.service) ? "502" : "InternalError";
-    if (int64_t step =
-            target.service == Service::Messaging ? 0 : chaos.strike(point, Mishap::Error, steps, drawStep))
+    if (int64_t step = target.service == Service::Messaging ? 0 : chaos.strike(point, Mishap::Error, steps, drawStep))
         return {step == 1 ? Kind::Error : Kind::LateError, code};
 
     const std::array<std::string, 3> codes = {"501", "502", target.service == Service::DataStore ? "504" : "505"};

@@ -93,17 +93,17 @@ const Record::Type& clockType()
 {
     static const Record::Type kType{
         .name = "Clock",
-        .methods =
-            {{"now", [](lua_State* L) { return give(L, toSeconds(self(L).schedule.now())); }},
-             {"wait", wait},
-             {"advance", advance},
-             {"run", [](lua_State* L) { return runOnClock(L, self(L)); }},
-             {"spawn", spawn},
-             {"delay", [](lua_State* L) { return schedule(L, 3, checkDuration(L, 2)); }},
-             {"resume", [](lua_State* L) { return schedule(L, 2, 0); }},
-             {"pending",
-              [](lua_State* L) { return give(L, static_cast<double>(self(L).schedule.countSleepers(L))); }},
-             {"setFrameStep", setFrameStep}},
+        .methods = {
+            {"now", [](lua_State* L) { return give(L, toSeconds(self(L).schedule.now())); }},
+            {"wait", wait},
+            {"advance", advance},
+            {"run", [](lua_State* L) { return runOnClock(L, self(L)); }},
+            {"spawn", spawn},
+            {"delay", [](lua_State* L) { return schedule(L, 3, checkDuration(L, 2)); }},
+            {"resume", [](lua_State* L) { return schedule(L, 2, 0); }},
+            {"pending", [](lua_State* L) { return give(L, static_cast<double>(self(L).schedule.countSleepers(L))); }},
+            {"setFrameStep", setFrameStep}
+        },
     };
     return kType;
 }
@@ -117,7 +117,9 @@ int runOnClock(lua_State* L, Universe& universe)
     if (universe.isInside(L))
     {
         if (lua_isyieldable(L))
-            universe.director.start(L, argumentCount, SimulatedRealm::relayTo(universe.director, Wakeup::holdRunning(L, &universe)));
+            universe.director.start(
+                L, argumentCount, SimulatedRealm::relayTo(universe.director, Wakeup::holdRunning(L, &universe))
+            );
         return lua_yield(L, 0);
     }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "platform/text.h"
+#include "sim/methods.h"
 #include "vm/heap.h"
 #include "vm/ticks.h"
-#include "sim/methods.h"
 
 namespace mohs
 {

@@ -77,6 +77,7 @@ Instance* Server::join(lua_State* L, int64_t userId, std::string_view playerName
     universe.note(*this, format("join {}", userId), L);
 
     player.setParent(L, &tree.service("Players"));
+    assignTeam(L, player);
     announcePlayer(L, player, "PlayerAdded", {});
     redeliverReceipts(*this, userId);
     return &player;
@@ -92,6 +93,7 @@ void Server::leave(lua_State* L, int64_t userId, std::string_view reason)
     universe.note(*this, format("{} {}", reason == "CreatorKick" ? "kick" : "leave", userId), L);
 
     announcePlayer(L, *player, "PlayerRemoving", reason);
+    announceLeavingTeam(L, *player);
     if (Client* client = visits[userId].client)
         client->disconnect();
     visits.erase(userId);

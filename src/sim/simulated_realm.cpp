@@ -96,7 +96,9 @@ lua_State* moveToThread(lua_State* L, const SimulatedRealm& realm, int count)
 
 Failure describeError(lua_State* L, lua_State* thread)
 {
-    return describeThreadError(thread, L).value_or(Failure{.message = "the test was skipped", .trace = traceOf(thread)});
+    return describeThreadError(thread, L).value_or(
+        Failure{.message = "the test was skipped", .trace = traceOf(thread)}
+    );
 }
 
 SimulatedRealm::SimulatedRealm(Universe& universe, std::string name)
@@ -159,7 +161,9 @@ lua_State* SimulatedRealm::runAtOnce(lua_State* L, int argumentCount)
     return thread;
 }
 
-SimulatedRealm::OnEnd SimulatedRealm::relayTo(SimulatedRealm& receiver, const Wakeup& caller, std::function<Ticks()> delay)
+SimulatedRealm::OnEnd SimulatedRealm::relayTo(
+    SimulatedRealm& receiver, const Wakeup& caller, std::function<Ticks()> delay
+)
 {
     return [&receiver, caller, delay = std::move(delay)](lua_State* thread, bool succeeded)
     {

@@ -25,6 +25,7 @@ Behaviours allBehaviours()
              addMemoryStores,
              addMessaging,
              addPlayers,
+             addTeams,
              addMarketplace,
              addRemotes,
              addTeleports,

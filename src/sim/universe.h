@@ -109,7 +109,9 @@ public:
     SimulatedRealm::OnEnd takeOnEnd(int ticket);
 
     /// Adds to the history. `L`, if given, says which line of the user's caused it.
-    Moment* note(const SimulatedRealm& realm, std::string_view what, lua_State* L = nullptr, std::string_view value = {});
+    Moment* note(
+        const SimulatedRealm& realm, std::string_view what, lua_State* L = nullptr, std::string_view value = {}
+    );
 
     /// Those that wait now, less those that an earlier call has counted. It is safe during a collection.
     size_t countNewlyWaiting(lua_State* L);

@@ -176,14 +176,15 @@ const Record::Type& universeType()
 {
     static const Record::Type kType{
         .name = "Universe",
-        .methods =
-            {{"server", addServer},
-             {"servers", listServers},
-             {"peek", [](lua_State* L) { return peekStored(L, self(L)); }},
-             {"put", [](lua_State* L) { return putStored(L, self(L)); }},
-             {"chaos", beginChaos},
-             {"calm", calm},
-             {"invariant", addInvariant}},
+        .methods = {
+            {"server", addServer},
+            {"servers", listServers},
+            {"peek", [](lua_State* L) { return peekStored(L, self(L)); }},
+            {"put", [](lua_State* L) { return putStored(L, self(L)); }},
+            {"chaos", beginChaos},
+            {"calm", calm},
+            {"invariant", addInvariant}
+        },
     };
     return kType;
 }
@@ -218,7 +219,14 @@ void pushUniverse(lua_State* L, Universe& universe)
 void pushSimLibrary(lua_State* L)
 {
     lua_newtable(L);
-    setFunctions(L, {{"universe", newUniverse}, {"clock", newClock}, {"current", giveCurrent}, {"set", setAnyProperty}, {"fire", fireAnySignal}});
+    setFunctions(
+        L,
+        {{"universe", newUniverse},
+         {"clock", newClock},
+         {"current", giveCurrent},
+         {"set", setAnyProperty},
+         {"fire", fireAnySignal}}
+    );
 }
 
 } // namespace mohs

@@ -103,7 +103,8 @@ double Clock::realLead(const Schedule& schedule) const
 
 void Clock::collectGarbage(lua_State* L)
 {
-    unsigned doublings = std::min(std::max(++collectionsInTest, kCollectionsEachSecond) - kCollectionsEachSecond, kMostDoublings);
+    unsigned doublings =
+        std::min(std::max(++collectionsInTest, kCollectionsEachSecond) - kCollectionsEachSecond, kMostDoublings);
     nextCollection = skipped + (kSecond << doublings);
     if (!collectsGarbage || collectedBytes > kMostCollectedBytes)
         return;

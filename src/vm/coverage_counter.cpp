@@ -14,7 +14,9 @@ namespace mohs
 /// was never built was never called, so only the first visit, which learns the lines, needs them all.
 void CoverageCounter::Counts::add(lua_State* L, Proto* chunk, bool isFirstTime)
 {
-    internals::forEachFunction(L, chunk, isFirstTime, [&](Proto* function) { addFunction(function, function == chunk); });
+    internals::forEachFunction(
+        L, chunk, isFirstTime, [&](Proto* function) { addFunction(function, function == chunk); }
+    );
 }
 
 void CoverageCounter::Counts::addFunction(Proto* function, bool isChunk)

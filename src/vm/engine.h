@@ -42,7 +42,8 @@ public:
     [[nodiscard]] virtual std::optional<std::string> fullNameAt(lua_State* L, int index) const = 0;
     /// What the project says of the Instance at `index`, or null.
     [[nodiscard]] virtual const PlaceNode* nodeAt(lua_State* L, int index) const = 0;
-    /// For the argument at index 1. Nothing when Roblox would not take it either. Raises for an Instance that is no module.
+    /// For the argument at index 1. Nothing when Roblox would not take it either. Raises for an Instance that is no
+    /// module.
     virtual std::optional<RequiredScript> findScript(lua_State* L) = 0;
     /// Takes an Instance, a method's name, and the function to call in its place, or nil.
     virtual void replaceMethod(lua_State* L) = 0;

@@ -122,7 +122,8 @@ void Heap::unlink(int id)
 {
     Link link = std::exchange(links[static_cast<size_t>(id)], {});
     MOHS_ASSERT(link.owner, "a reference was released twice");
-    int& pointingHere = link.owner->firstRef == id ? link.owner->firstRef : links[static_cast<size_t>(link.previous)].next;
+    int& pointingHere =
+        link.owner->firstRef == id ? link.owner->firstRef : links[static_cast<size_t>(link.previous)].next;
     pointingHere = link.next;
     links[static_cast<size_t>(link.next)].previous = link.previous;
     lua_weakunref(mainThread, id);

@@ -127,8 +127,9 @@ void Loader::pushChunk(lua_State* L, const RequiredScript& script, Realm& realm)
     Codegen codegen = isEmbedded ? Codegen::HotFunctions : runtime.settings.codegen;
     // What is saved for many files is built once, and all else only as far as it is called.
     bool buildsAll = isHot || codegen != Codegen::HotFunctions || (isEmbedded && runtime.settings.runsManyFiles);
-    int status = buildsAll ? luau_load(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0)
-                           : luau_loadlazy(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0, nullptr, nullptr);
+    int status = buildsAll
+                     ? luau_load(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0)
+                     : luau_loadlazy(holder, chunkName.c_str(), bytecode.data(), bytecode.size(), 0, nullptr, nullptr);
     lua_xmove(holder, L, 1);
     if (status != 0)
         lua_error(L);

@@ -29,7 +29,13 @@ thread_local size_t countedBytes = 0;
 
 /// Luau starts a cycle earlier when the last ones took long, unless no time seems to have passed since they ended.
 void paceByBytesAlone(
-    lua_State* L, void* /*block*/, size_t /*oldSize*/, size_t /*newSize*/, uint8_t /*category*/, int /*type*/, int /*tag*/
+    lua_State* L,
+    void* /*block*/,
+    size_t /*oldSize*/,
+    size_t /*newSize*/,
+    uint8_t /*category*/,
+    int /*type*/,
+    int /*tag*/
 )
 {
     if (!std::isinf(std::exchange(L->global->gcstats.endtimestamp, INFINITY)))

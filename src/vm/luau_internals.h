@@ -10,8 +10,8 @@
 struct Proto;
 
 // All that Mohs needs of Luau beyond its public API. No other file can include Luau's private headers, and
-// tests/unit/luau_internals_test.cpp checks each assumption. A listener serves every VM of the process, so only the first
-// one that is given counts.
+// tests/unit/luau_internals_test.cpp checks each assumption. A listener serves every VM of the process, so only the
+// first one that is given counts.
 namespace mohs::internals
 {
 

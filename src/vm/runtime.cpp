@@ -43,7 +43,9 @@ std::optional<Runtime::Image> Runtime::image() const
     Engine::Image instances = engine->image();
     if (hasWaited || hasListeners || instances.size() != heap.size() || (simulator && !simulator->isUnused()))
         return std::nullopt;
-    return Image{environments, loader, ownRealm.modules, std::move(instances), simulator != nullptr, clock.collectsGarbage};
+    return Image{
+        environments, loader, ownRealm.modules, std::move(instances), simulator != nullptr, clock.collectsGarbage
+    };
 }
 
 FileRun& Runtime::file() const

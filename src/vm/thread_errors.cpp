@@ -29,7 +29,9 @@ void reportThreadError(lua_State* thread, lua_State* running)
     if (runtime.guard.isStopping())
         return;
     if (std::optional<Failure> failure = describeThreadError(thread, running))
-        runtime.recorder().failOnThread(ThreadData::of(thread).caseIndex, withCarriedTrace(running, std::move(*failure)));
+        runtime.recorder().failOnThread(
+            ThreadData::of(thread).caseIndex, withCarriedTrace(running, std::move(*failure))
+        );
 }
 
 void carryTrace(lua_State* thread, std::string trace)

@@ -85,6 +85,7 @@ def test_the_tree_is_rojos(project, seed):
     )
     assert rojo.returncode == 0, rojo.stderr
     ours = project.verdicts("dump.spec.luau")["tree"]["output"].splitlines()
+    ours.remove("Workspace Workspace")  # The global `workspace` is always there.
     assert sorted(ours) == sorted(flatten(json.loads(rojo.stdout)))
 
 

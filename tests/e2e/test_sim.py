@@ -14,7 +14,9 @@ def copy_of(tmp_path, *folders):
     return Project(tmp_path / folders[0])
 
 
-@pytest.mark.parametrize(("folder", "least"), [("tests/sim", 100), ("contracts", 40), ("packages/data", 25)])
+@pytest.mark.parametrize(
+    ("folder", "least"), [("tests/sim", 100), ("tests/engine", 100), ("contracts", 40), ("packages/data", 25)]
+)
 @pytest.mark.threads
 def test_specs(tmp_path, folder, least):
     summary = copy_of(tmp_path, *dict.fromkeys([folder, "contracts"])).events("--timeout-ms", "100000")[-1]

@@ -40,7 +40,7 @@ T.describe("require", function()
 			calls += 1
 		end)
 		universe.clock:advance(2)
-		expect(module.clocks()).toEqual({ 12, 1767225612, 1767225612, 2, 1767225612 })
+		expect(module.clocks()).toEqual({ 10012, 1767225612, 1767225612, 2, 1767225612 })
 		expect(calls).toBe(1)
 	end)
 
@@ -278,19 +278,17 @@ it("makes no cycle in a client's tree, though the client has rearranged it", fun
 	expect(innerCopy:IsDescendantOf(outerCopy)).toBe(false)
 end)
 
-it("refuses to nest instances more than 1,000 deep, from either end", function()
-	local top, bottom = a.Instance.new("Folder"), a.Instance.new("Folder")
-	expect(function()
-		while true do
-			bottom = a.Instance.new("Folder", bottom)
-		end
-	end).toThrow("more than 1000 deep")
-	expect(function()
-		while true do
-			top.Parent = a.Instance.new("Folder")
-			top = top.Parent
-		end
-	end).toThrow("more than 1000 deep")
+it("nests instances to any depth, from either end", function()
+	local top = a.Instance.new("Folder")
+	local bottom = top
+	for _ = 1, 20000 do
+		bottom = a.Instance.new("Folder", bottom)
+		top.Parent = a.Instance.new("Folder")
+		top = top.Parent
+	end
+	expect(#top:Clone():GetDescendants()).toBe(40000)
+	top:Destroy()
+	expect(bottom.Parent).toBeNil()
 end)
 
 it("refuses the attribute names that Roblox does", function()

@@ -68,7 +68,9 @@ int invoke(lua_State* L)
 void addBindables(Behaviours& all)
 {
     all.push_back({.className = "BindableEvent", .methods = {{"Fire", fire}}, .madeIn = Reach::Everywhere});
-    all.push_back({.className = "BindableFunction", .methods = {{"Invoke", invoke, Reach::Simulated, continueInvoking}}});
+    all.push_back(
+        {.className = "BindableFunction", .methods = {{"Invoke", invoke, Reach::Simulated, continueInvoking}}}
+    );
 }
 
 } // namespace mohs

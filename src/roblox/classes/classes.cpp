@@ -14,6 +14,14 @@ Behaviours engineBehaviours()
              addRunService,
              addBindables,
              addScripts,
+             addParts,
+             addPivots,
+             addInterface,
+             addHumanoid,
+             addSounds,
+             addScenery,
+             addTweens,
+             addDebris,
          })
         add(all);
     return all;

@@ -18,6 +18,14 @@ void addDataModel(Behaviours& all);
 void addRunService(Behaviours& all);
 void addBindables(Behaviours& all);
 void addScripts(Behaviours& all);
+void addParts(Behaviours& all);
+void addPivots(Behaviours& all);
+void addInterface(Behaviours& all);
+void addHumanoid(Behaviours& all);
+void addSounds(Behaviours& all);
+void addScenery(Behaviours& all);
+void addTweens(Behaviours& all);
+void addDebris(Behaviours& all);
 
 /// As `GetService` does, for the name at index 2.
 int giveService(lua_State* L, World& world);

@@ -46,10 +46,20 @@ void addDataModel(Behaviours& all)
     all.push_back({
         .className = "DataModel",
         .methods = {{"GetService", getService, kAll}, {"FindService", getService, kAll}, {"IsLoaded", isLoaded, kAll}},
-        .properties =
-            {{"Workspace", [](lua_State*, Instance& game) { return Value(&game.world.service("Workspace")); }, nullptr, kAll},
-             {"RunService", [](lua_State*, Instance& game) { return Value(&game.world.service("RunService")); }, nullptr, kAll},
-             {"lighting", [](lua_State*, Instance& game) { return Value(&game.world.service("Lighting")); }, nullptr, kAll}},
+        .properties = {
+            {"Workspace",
+             [](lua_State*, Instance& game) { return Value(&game.world.service("Workspace")); },
+             nullptr,
+             kAll},
+            {"RunService",
+             [](lua_State*, Instance& game) { return Value(&game.world.service("RunService")); },
+             nullptr,
+             kAll},
+            {"lighting",
+             [](lua_State*, Instance& game) { return Value(&game.world.service("Lighting")); },
+             nullptr,
+             kAll}
+        },
     });
     all.push_back({
         .className = "Workspace",

@@ -198,7 +198,8 @@ void addInstanceBasics(Behaviours& all)
              {"Clone", clone},
              {"IsPropertyModified", isPropertyModified},
              {"ResetPropertyToDefault", resetPropertyToDefault}},
-        .properties = {{"Name", getName, setName, Reach::Everywhere}, {"Parent", getParent, setParent, Reach::Everywhere}},
+        .properties =
+            {{"Name", getName, setName, Reach::Everywhere}, {"Parent", getParent, setParent, Reach::Everywhere}},
         .firstValues = {{"Sandboxed", false}},
     });
 }

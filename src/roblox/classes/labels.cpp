@@ -169,11 +169,12 @@ void addLabels(Behaviours& all)
 {
     all.push_back({
         .className = "Instance",
-        .methods =
-            {{"GetAttribute", getAttribute, Reach::Everywhere},
-             {"GetAttributes", getAttributes, Reach::Everywhere},
-             {"SetAttribute", setAttribute},
-             {"GetAttributeChangedSignal", getAttributeChangedSignal}},
+        .methods = {
+            {"GetAttribute", getAttribute, Reach::Everywhere},
+            {"GetAttributes", getAttributes, Reach::Everywhere},
+            {"SetAttribute", setAttribute},
+            {"GetAttributeChangedSignal", getAttributeChangedSignal}
+        },
     });
     all.push_back({.className = "Instance", .methods = tagMethods<1>()});
     all.push_back({.className = "CollectionService", .methods = tagMethods<2>()});

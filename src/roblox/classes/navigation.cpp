@@ -147,21 +147,22 @@ void addNavigation(Behaviours& all)
     all.push_back({.className = "Object", .methods = {{"IsA", isOfClass, kAll}}});
     all.push_back({
         .className = "Instance",
-        .methods =
-            {{"FindFirstChild", findChild<Match::ByName>, kAll},
-             {"FindFirstChildOfClass", findChild<Match::ByClass>, kAll},
-             {"FindFirstChildWhichIsA", findChild<Match::ByIsA>, kAll},
-             {"FindFirstAncestor", findAncestor<Match::ByName>, kAll},
-             {"FindFirstAncestorOfClass", findAncestor<Match::ByClass>, kAll},
-             {"FindFirstAncestorWhichIsA", findAncestor<Match::ByIsA>, kAll},
-             {"WaitForChild", waitForChild, kAll},
-             {"GetChildren", getChildren, kAll},
-             {"GetDescendants", getDescendants, kAll},
-             {"GetFullName", [](lua_State* L) { return give(L, Instance::self(L).fullName()); }, kAll},
-             {"IsAncestorOf", isRelated<true>, kAll},
-             {"IsDescendantOf", isRelated<false>, kAll},
-             {"GetActor", getActor},
-             {"FindFirstDescendant", findFirstDescendant}},
+        .methods = {
+            {"FindFirstChild", findChild<Match::ByName>, kAll},
+            {"FindFirstChildOfClass", findChild<Match::ByClass>, kAll},
+            {"FindFirstChildWhichIsA", findChild<Match::ByIsA>, kAll},
+            {"FindFirstAncestor", findAncestor<Match::ByName>, kAll},
+            {"FindFirstAncestorOfClass", findAncestor<Match::ByClass>, kAll},
+            {"FindFirstAncestorWhichIsA", findAncestor<Match::ByIsA>, kAll},
+            {"WaitForChild", waitForChild, kAll},
+            {"GetChildren", getChildren, kAll},
+            {"GetDescendants", getDescendants, kAll},
+            {"GetFullName", [](lua_State* L) { return give(L, Instance::self(L).fullName()); }, kAll},
+            {"IsAncestorOf", isRelated<true>, kAll},
+            {"IsDescendantOf", isRelated<false>, kAll},
+            {"GetActor", getActor},
+            {"FindFirstDescendant", findFirstDescendant}
+        },
     });
 }
 

@@ -98,18 +98,21 @@ int unbindFromRenderStep(lua_State* L)
 void addRunService(Behaviours& all)
 {
     constexpr Reach kAll = Reach::Everywhere;
-    Behaviour& service = all.emplace_back(Behaviour{
-        .className = "RunService",
-        .methods =
-            {{"IsServer", [](lua_State* L) { return give(L, worldOfSelf(L).side == Side::Server); }, kAll},
-             {"IsClient", [](lua_State* L) { return give(L, worldOfSelf(L).side == Side::Client); }, kAll},
-             {"IsStudio", [](lua_State* L) { return give(L, worldOfSelf(L).isStudio); }, kAll},
-             {"IsRunning", [](lua_State* L) { return give(L, worldOfSelf(L).isSimulated()); }, kAll},
-             {"IsRunMode", giveFalse, kAll},
-             {"IsEdit", giveFalse, kAll},
-             {"BindToRenderStep", bindToRenderStep},
-             {"UnbindFromRenderStep", unbindFromRenderStep}},
-    });
+    Behaviour& service = all.emplace_back(
+        Behaviour{
+            .className = "RunService",
+            .methods = {
+                {"IsServer", [](lua_State* L) { return give(L, worldOfSelf(L).side == Side::Server); }, kAll},
+                {"IsClient", [](lua_State* L) { return give(L, worldOfSelf(L).side == Side::Client); }, kAll},
+                {"IsStudio", [](lua_State* L) { return give(L, worldOfSelf(L).isStudio); }, kAll},
+                {"IsRunning", [](lua_State* L) { return give(L, worldOfSelf(L).isSimulated()); }, kAll},
+                {"IsRunMode", giveFalse, kAll},
+                {"IsEdit", giveFalse, kAll},
+                {"BindToRenderStep", bindToRenderStep},
+                {"UnbindFromRenderStep", unbindFromRenderStep}
+            },
+        }
+    );
     for (std::string_view name : FrameSignals::kNames)
         if (name != "BindToRenderStep")
             service.events.push_back({name, prepareFrameSignal, kAll});

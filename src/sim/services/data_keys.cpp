@@ -158,8 +158,7 @@ Result<int> get(lua_State* L)
     {
         call->noteRead(valueOf(*cached), "reads from its cache");
         return call->answerAtOnce(
-            L,
-            [key, cached](Call& /*call*/, lua_State* running) { return key.push(running, *cached); }
+            L, [key, cached](Call& /*call*/, lua_State* running) { return key.push(running, *cached); }
         );
     }
     auto serve = [key](Call& served, lua_State* /*L*/) -> Result<Answer>

@@ -71,7 +71,8 @@ int readVersion(
         entry.dropExpired(unixMsAt(served.universe.schedule.now()));
         MOHS_TRY(VersionPointer version, find(entry));
         MOHS_CHECK(serveRead(served, entry, version));
-        return [version](Call& answered, lua_State* running) { return pushVersion(running, answered.server.tree, version, false); };
+        return [version](Call& answered, lua_State* running)
+        { return pushVersion(running, answered.server.tree, version, false); };
     };
     return call->run(L, serve);
 }
@@ -96,7 +97,8 @@ Result<int> getVersionAtTime(lua_State* L)
     StoreHandle& handle = StoreHandle::self(L, "DataStore");
     MOHS_TRY(std::string key, handle.keyAt(L, 2));
     double moment = luaL_checknumber(L, 3);
-    if (!(moment > 0 && moment <= static_cast<double>(unixMsAt(handle.server->universe.schedule.now() + (10 * kMinute)))))
+    if (!(moment > 0 &&
+          moment <= static_cast<double>(unixMsAt(handle.server->universe.schedule.now() + (10 * kMinute)))))
         return fail("{}", errorFor("InvalidTimestamp"));
     auto find = [moment](Entry& entry) -> Result<VersionPointer>
     {
@@ -178,7 +180,9 @@ int listKeys(lua_State* L)
         entry.dropExpired(unixMsAt(handle.server->universe.schedule.now()));
         bool isShown = !excludesDeleted || !valueOf(entry.latest).empty();
         std::string name = path.substr(handle.pathOf("").size());
-        return std::pair(!entry.versions.empty(), isShown ? instanceItem("DataStoreKey", {{"KeyName", name}}) : nullptr);
+        return std::pair(
+            !entry.versions.empty(), isShown ? instanceItem("DataStoreKey", {{"KeyName", name}}) : nullptr
+        );
     };
     auto fetch = [&handle, itemOf, prefix = handle.pathOf(luaL_optstring(L, 2, "")), size = pageSizeAt(L, 3, 50)](
                      const std::string& cursor

@@ -250,24 +250,27 @@ void addDataStores(Behaviours& all)
 {
     all.push_back({
         .className = "DataStoreService",
-        .methods =
-            {{"GetDataStore", serviceMethod<getStore<false>>},
-             {"GetOrderedDataStore", serviceMethod<getStore<true>>},
-             {"GetGlobalDataStore", getGlobalStore},
-             {"GetRequestBudgetForRequestType", getRequestBudget},
-             {"SetRateLimitForRequestType", setRateLimit},
-             {"ListDataStoresAsync", listDataStores}},
+        .methods = {
+            {"GetDataStore", serviceMethod<getStore<false>>},
+            {"GetOrderedDataStore", serviceMethod<getStore<true>>},
+            {"GetGlobalDataStore", getGlobalStore},
+            {"GetRequestBudgetForRequestType", getRequestBudget},
+            {"SetRateLimitForRequestType", setRateLimit},
+            {"ListDataStoresAsync", listDataStores}
+        },
     });
     all.push_back({.className = "GlobalDataStore", .methods = dataKeyMethods()});
     all.push_back({.className = "DataStore", .methods = standardQueryMethods()});
     all.push_back({.className = "OrderedDataStore", .methods = orderedQueryMethods()});
     all.push_back({
         .className = "DataStoreKeyInfo",
-        .methods = {{"GetUserIds", getHeldTable<&Contents::userIds>}, {"GetMetadata", getHeldTable<&Contents::metadata>}},
-        .properties =
-            {{"Version", [](lua_State* /*L*/, Instance& keyInfo) { return Value(versionOf(keyInfo).id()); }},
-             {"CreatedTime", getTime<&Version::keyCreatedMs>},
-             {"UpdatedTime", getTime<&Version::writtenMs>}},
+        .methods =
+            {{"GetUserIds", getHeldTable<&Contents::userIds>}, {"GetMetadata", getHeldTable<&Contents::metadata>}},
+        .properties = {
+            {"Version", [](lua_State* /*L*/, Instance& keyInfo) { return Value(versionOf(keyInfo).id()); }},
+            {"CreatedTime", getTime<&Version::keyCreatedMs>},
+            {"UpdatedTime", getTime<&Version::writtenMs>}
+        },
     });
     all.push_back({
         .className = "DataStoreOptions",
@@ -275,7 +278,9 @@ void addDataStores(Behaviours& all)
         .firstValues = {{"AllScopes", false}},
         .madeIn = Reach::BesideSimulator,
     });
-    all.push_back({.className = "DataStoreGetOptions", .firstValues = {{"UseCache", true}}, .madeIn = Reach::BesideSimulator});
+    all.push_back(
+        {.className = "DataStoreGetOptions", .firstValues = {{"UseCache", true}}, .madeIn = Reach::BesideSimulator}
+    );
     for (std::string_view className : {"DataStoreSetOptions", "DataStoreIncrementOptions"})
         all.push_back({
             .className = className,

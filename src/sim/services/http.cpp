@@ -66,11 +66,12 @@ void addHttpService(Behaviours& all)
 {
     all.push_back({
         .className = "HttpService",
-        .methods =
-            {{"JSONEncode", serviceMethod<encodeJson>},
-             {"JSONDecode", serviceMethod<decodeJson>},
-             {"GenerateGUID", generateGuid},
-             {"UrlEncode", urlEncode}},
+        .methods = {
+            {"JSONEncode", serviceMethod<encodeJson>},
+            {"JSONDecode", serviceMethod<decodeJson>},
+            {"GenerateGUID", generateGuid},
+            {"UrlEncode", urlEncode}
+        },
     });
 }
 

@@ -59,7 +59,8 @@ struct Reading
             Item& item = queue.items[key];
             queue.reads.erase(std::exchange(item.readId, id));
             item.hiddenUntil = handle->now() + handle->invisibility;
-            page.items.emplace_back([value = item.value](lua_State* running, World& /*world*/) { pushStored(running, value); });
+            page.items.emplace_back([value = item.value](lua_State* running, World& /*world*/)
+                                    { pushStored(running, value); });
         }
         handle->charge(keys.size());
         call.note(format("reads {}", counted(keys.size(), "item")));

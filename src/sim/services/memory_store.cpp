@@ -133,8 +133,7 @@ int getMemorySize(lua_State* L)
                 handle.structure->items, [&](const auto& item) { return item.second.hiddenUntil <= handle.now(); }
             ));
         call.noteRead(std::to_string(size));
-        return [size](Call& /*call*/, lua_State* running)
-        { return give(running, static_cast<double>(size)); };
+        return [size](Call& /*call*/, lua_State* running) { return give(running, static_cast<double>(size)); };
     };
     return Call::begin(L, *handle.server, handle.targetOf(method("getSize")))->run(L, serve);
 }
@@ -143,10 +142,11 @@ void addMemoryStores(Behaviours& all)
 {
     all.push_back({
         .className = "MemoryStoreService",
-        .methods =
-            {{"GetHashMap", serviceMethod<getStructure<Service::HashMap>>},
-             {"GetSortedMap", serviceMethod<getStructure<Service::SortedMap>>},
-             {"GetQueue", serviceMethod<getStructure<Service::Queue>>}},
+        .methods = {
+            {"GetHashMap", serviceMethod<getStructure<Service::HashMap>>},
+            {"GetSortedMap", serviceMethod<getStructure<Service::SortedMap>>},
+            {"GetQueue", serviceMethod<getStructure<Service::Queue>>}
+        },
     });
     all.push_back({.className = classOf(Service::HashMap), .methods = hashMapMethods()});
     all.push_back({.className = classOf(Service::SortedMap), .methods = sortedMapMethods()});

@@ -124,7 +124,8 @@ Result<int> publish(lua_State* L)
     std::shared_ptr<Call> call = Call::begin(L, server, {Service::Messaging, method("publish"), topic});
     double perMinute = 600 + (240 * static_cast<double>(server.players.size()));
     holdTo(
-        *call, [&] { return server.state.get<Subscriptions>().publishes.take(server.universe.schedule.now(), perMinute); }
+        *call,
+        [&] { return server.state.get<Subscriptions>().publishes.take(server.universe.schedule.now(), perMinute); }
     );
     return call->run(L, [text = *json](Call& served, lua_State* /*L*/) { return broadcast(served, text); });
 }
@@ -159,7 +160,9 @@ Result<int> subscribe(lua_State* L)
     luaL_checktype(L, 3, LUA_TFUNCTION);
     std::shared_ptr<Call> call = Call::begin(L, server, {Service::Messaging, method("subscribe"), topic});
     call->keep(L, 3);
-    holdTo(*call, [&] { return server.state.get<Subscriptions>().subscribes.take(server.universe.schedule.now(), 240); });
+    holdTo(
+        *call, [&] { return server.state.get<Subscriptions>().subscribes.take(server.universe.schedule.now(), 240); }
+    );
     return call->run(L, serveWith(connect));
 }
 

@@ -85,7 +85,9 @@ int startListing(lua_State* L, Server& server, Listing listing)
 
 void addPages(Behaviours& all)
 {
-    all.push_back({.className = "Pages", .methods = {{"GetCurrentPage", getCurrentPage}, {"AdvanceToNextPageAsync", advance}}});
+    all.push_back(
+        {.className = "Pages", .methods = {{"GetCurrentPage", getCurrentPage}, {"AdvanceToNextPageAsync", advance}}}
+    );
 }
 
 Page::Item keyAndValue(std::string key, std::string json, Json sortKey)

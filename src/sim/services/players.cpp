@@ -44,7 +44,8 @@ int getPlayerFromCharacter(lua_State* L)
     SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Players");
     const Instance* character = toInstance(L, 2);
     for (Instance* player : serverOf(realm).players)
-        if (Instance* seen = seenFrom(realm, player); character && seen && instanceIn(seen->get(L, "Character")) == character)
+        if (Instance* seen = seenFrom(realm, player);
+            character && seen && instanceIn(seen->get(L, "Character")) == character)
             return give(L, seen);
     return giveNil(L);
 }
@@ -71,18 +72,11 @@ void setCharacter(lua_State* L, Instance& player, const Value& character)
     if (old == character)
         return;
     Heap::Pins pins(player.world.heap, instanceIn(old));
-    auto announce = [&](std::string_view event, Instance& model)
-    {
-        player.fire(L, event, {&model});
-        for (Instance* copy : player.copies())
-            if (Instance* seen = copy->world.view(model))
-                copy->fire(L, event, {seen});
-    };
     if (instanceIn(old))
-        announce("CharacterRemoving", *instanceIn(old));
+        fireEverywhere(L, player, "CharacterRemoving", *instanceIn(old));
     player.store(L, "Character", character);
     if (instanceIn(character))
-        announce("CharacterAdded", *instanceIn(character));
+        fireEverywhere(L, player, "CharacterAdded", *instanceIn(character));
 }
 
 int kick(lua_State* L)
@@ -117,6 +111,14 @@ int kick(lua_State* L)
 }
 
 } // namespace
+
+void fireEverywhere(lua_State* L, Instance& instance, std::string_view event, Instance& argument)
+{
+    instance.fire(L, event, {&argument});
+    for (Instance* copy : instance.copies())
+        if (Instance* seen = copy->world.view(argument))
+            copy->fire(L, event, {seen});
+}
 
 void announcePlayer(lua_State* L, Instance& player, std::string_view signal, std::string_view reason)
 {

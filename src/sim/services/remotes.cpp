@@ -133,7 +133,8 @@ void carry(lua_State* L, Instance& remote, Client& client, std::function<void(lu
     client.universe.schedule.after(
         client.nextDelay(isToServer, isReliable(remote), isPaced ? client.pace(isReliable(remote)) : 0),
         &client,
-        [held = other->world.hold(*other), receive = std::move(receive)](lua_State* running) { receive(running, *held); }
+        [held = other->world.hold(*other), receive = std::move(receive)](lua_State* running)
+        { receive(running, *held); }
     );
 }
 
@@ -203,7 +204,9 @@ int fireAllClients(lua_State* L)
 
 void receiveInvocation(lua_State* L, Instance& remote, const KeptValues& arguments, const SimulatedRealm::OnEnd& onEnd)
 {
-    if (!remote.pushFunction(L, remote.type[SimulatedRealm::of(remote).asServer() ? "OnServerInvoke" : "OnClientInvoke"]))
+    if (!remote.pushFunction(
+            L, remote.type[SimulatedRealm::of(remote).asServer() ? "OnServerInvoke" : "OnClientInvoke"]
+        ))
     {
         remote.whenCallbackIsSet([&remote](lua_State* /*L*/) { runBacklog(remote); });
         remote.state.get<Backlog>().waiting.emplace_back([&remote, arguments, onEnd](lua_State* running)
@@ -226,7 +229,8 @@ int invoke(lua_State* L, Client& client, int first)
     KeptValues arguments = pack(L, first, client, isToServer).arguments;
     Wakeup caller = Wakeup::holdRunning(L, client.owner);
     auto invoker = isToServer ? client.invokers.end() : client.invokers.insert(client.invokers.end(), caller);
-    SimulatedRealm::OnEnd relay = SimulatedRealm::relayTo(sender, caller, [&client, isToServer] { return client.nextDelay(!isToServer); });
+    SimulatedRealm::OnEnd relay =
+        SimulatedRealm::relayTo(sender, caller, [&client, isToServer] { return client.nextDelay(!isToServer); });
     auto onEnd = [&client, &sender, invoker, relay](lua_State* thread, bool succeeded)
     {
         if (sender.asServer())
@@ -262,9 +266,10 @@ void addRemotes(Behaviours& all)
         });
     all.push_back({
         .className = "RemoteFunction",
-        .methods =
-            {{"InvokeServer", [](lua_State* L) { return invoke(L, clientOfSelf(L, "RemoteFunction"), 2); }},
-             {"InvokeClient", invokeClient}},
+        .methods = {
+            {"InvokeServer", [](lua_State* L) { return invoke(L, clientOfSelf(L, "RemoteFunction"), 2); }},
+            {"InvokeClient", invokeClient}
+        },
     });
 }
 

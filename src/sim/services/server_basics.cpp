@@ -24,17 +24,18 @@ void addServerBasics(Behaviours& all)
         .className = "DataModel",
         .methods = {{"BindToClose", bindToClose}},
         // Each server has its own of the first two.
-        .firstValues =
-            {{"JobId", std::string()},
-             {"PlaceId", 1.0},
-             {"GameId", 1.0},
-             {"PlaceVersion", 1.0},
-             {"CreatorId", 1.0},
-             {"CreatorType", &enumItem("CreatorType", "User")},
-             {"PrivateServerId", std::string()},
-             {"PrivateServerOwnerId", 0.0},
-             {"VIPServerId", std::string()},
-             {"VIPServerOwnerId", 0.0}},
+        .firstValues = {
+            {"JobId", std::string()},
+            {"PlaceId", 1.0},
+            {"GameId", 1.0},
+            {"PlaceVersion", 1.0},
+            {"CreatorId", 1.0},
+            {"CreatorType", &enumItem("CreatorType", "User")},
+            {"PrivateServerId", std::string()},
+            {"PrivateServerOwnerId", 0.0},
+            {"VIPServerId", std::string()},
+            {"VIPServerOwnerId", 0.0}
+        },
     });
 }
 

@@ -15,12 +15,20 @@ void addDataStores(Behaviours& all);
 void addMemoryStores(Behaviours& all);
 void addMessaging(Behaviours& all);
 void addPlayers(Behaviours& all);
+void addTeams(Behaviours& all);
 void addMarketplace(Behaviours& all);
 void addRemotes(Behaviours& all);
 void addTeleports(Behaviours& all);
 
 /// Fires `PlayerAdded` or `PlayerRemoving` on the server and its clients. `reason` is for the second.
 void announcePlayer(lua_State* L, Instance& player, std::string_view signal, std::string_view reason);
+
+/// Fires an event on an instance and on each client's copy of it, with `argument` as each sees it.
+void fireEverywhere(lua_State* L, Instance& instance, std::string_view event, Instance& argument);
+
+/// Puts a player who joins on the smallest team that takes any.
+void assignTeam(lua_State* L, Instance& player);
+void announceLeavingTeam(lua_State* L, Instance& player);
 
 /// Makes a receipt, delivers all of the user's open ones, and pushes a table that follows the new one's fate.
 void purchase(lua_State* L, Server& server, int64_t userId, double productId);

@@ -59,7 +59,8 @@ std::optional<std::string> checkDestination(lua_State* L, int optionsIndex, Univ
         raise(
             L, "Incompatible Parameters: set one of ShouldReserveServer, ReservedServerAccessCode and ServerInstanceId"
         );
-    return options.stored<bool>("ShouldReserveServer") ? newAccessCode(universe) : options.stored<std::string>("ReservedServerAccessCode");
+    return options.stored<bool>("ShouldReserveServer") ? newAccessCode(universe)
+                                                       : options.stored<std::string>("ReservedServerAccessCode");
 }
 
 int teleport(lua_State* L)
@@ -141,7 +142,9 @@ void addTeleports(Behaviours& all)
 {
     all.push_back({
         .className = "TeleportService",
-        .methods = {{"TeleportAsync", teleport}, {"ReserveServerAsync", reserveServer}, {"ReserveServer", reserveServer}},
+        .methods = {
+            {"TeleportAsync", teleport}, {"ReserveServerAsync", reserveServer}, {"ReserveServer", reserveServer}
+        },
     });
     all.push_back({
         .className = "TeleportOptions",

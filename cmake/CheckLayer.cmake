@@ -1,0 +1,12 @@
+# Run by the build: fails if a file of src/${LAYER} includes a header of a folder that is not among ${ALLOWED}.
+cmake_minimum_required(VERSION 3.25)
+file(GLOB_RECURSE files "${SOURCES}/${LAYER}/*.cpp" "${SOURCES}/${LAYER}/*.h")
+foreach(file IN LISTS files)
+    file(STRINGS "${file}" includes REGEX "^#include \"")
+    foreach(line IN LISTS includes)
+        string(REGEX REPLACE "^#include \"([^/\"]*).*" "\\1" folder "${line}")
+        if(NOT folder IN_LIST ALLOWED)
+            message(SEND_ERROR "${file}: the layer ${LAYER} may not use ${folder}: ${line}")
+        endif()
+    endforeach()
+endforeach()

@@ -1,0 +1,111 @@
+#include "roblox/classes/classes.h"
+
+#include "roblox/classes/values.h"
+#include "vm/stack.h"
+
+// A humanoid's health. How it moves is the engine's.
+namespace mohs
+{
+
+namespace
+{
+
+struct Life
+{
+    bool hasDied = false;
+};
+
+/// On the humanoid and on each client's copy of it.
+void fireEverywhere(lua_State* L, Instance& humanoid, std::string_view event, std::initializer_list<Value> arguments)
+{
+    humanoid.fire(L, event, arguments);
+    for (Instance* copy : humanoid.copies())
+        copy->fire(L, event, arguments);
+}
+
+void setHealth(lua_State* L, Instance& humanoid, const Value& value)
+{
+    auto& life = humanoid.state.get<Life>();
+    double old = humanoid.stored<double>("Health");
+    double health = std::fmin(std::fmax(std::get<double>(value), 0), humanoid.stored<double>("MaxHealth"));
+    if (life.hasDied || health == old)
+        return;
+
+    life.hasDied = health == 0 && isInWorkspace(humanoid);
+    bool dies = life.hasDied;
+    humanoid.store(L, "Health", health);
+    fireEverywhere(L, humanoid, "HealthChanged", {health});
+    if (dies)
+        fireEverywhere(L, humanoid, "Died", {});
+}
+
+void setMaxHealth(lua_State* L, Instance& humanoid, const Value& value)
+{
+    humanoid.store(L, "MaxHealth", std::fmax(std::get<double>(value), 0));
+    setHealth(L, humanoid, humanoid.stored<double>("Health"));
+}
+
+Value getRootPart(lua_State* /*L*/, Instance& humanoid)
+{
+    Instance* part = humanoid.parent() ? humanoid.parent()->findChild("HumanoidRootPart") : nullptr;
+    return valueOf(part && part->isA("BasePart") ? part : nullptr);
+}
+
+bool holdsForceField(Instance& holder)
+{
+    for (const Instance& child : holder.children())
+        if (child.isA("ForceField"))
+            return true;
+    return false;
+}
+
+bool isProtected(lua_State* L, Instance& humanoid)
+{
+    for (Instance* above = humanoid.parent(); above && !above->isA("Workspace"); above = above->parent())
+        if (holdsForceField(*above))
+            return true;
+    Instance* root = instanceIn(getRootPart(L, humanoid));
+    return root && holdsForceField(*root);
+}
+
+int takeDamage(lua_State* L)
+{
+    Instance& humanoid = Instance::self(L, "Humanoid");
+    double amount = luaL_checknumber(L, 2);
+    if (!isProtected(L, humanoid))
+        setHealth(L, humanoid, roundedFor(Type::Float, humanoid.stored<double>("Health") - amount));
+    return 0;
+}
+
+} // namespace
+
+void addHumanoid(Behaviours& all)
+{
+    all.push_back({
+        .className = "Humanoid",
+        .methods = {{"TakeDamage", takeDamage}},
+        .properties = {{"Health", nullptr, setHealth}, {"MaxHealth", nullptr, setMaxHealth}, {"RootPart", getRootPart}},
+        .firstValues = {
+            {"Health", 100.0},
+            {"CameraOffset", Vector3()},
+            {"Jump", false},
+            {"PlatformStand", false},
+            {"Sit", false},
+            {"TargetPoint", Vector3()},
+            {"WalkToPoint", Vector3()}
+        },
+    });
+    all.push_back({
+        .className = "BodyColors",
+        .views = {
+            brickColorOf("HeadColor", "HeadColor3"),
+            brickColorOf("LeftArmColor", "LeftArmColor3"),
+            brickColorOf("LeftLegColor", "LeftLegColor3"),
+            brickColorOf("RightArmColor", "RightArmColor3"),
+            brickColorOf("RightLegColor", "RightLegColor3"),
+            brickColorOf("TorsoColor", "TorsoColor3")
+        },
+    });
+}
+
+} // namespace mohs

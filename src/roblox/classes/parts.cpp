@@ -1,0 +1,315 @@
+#include "roblox/classes/parts.h"
+
+#include "roblox/classes/classes.h"
+#include "roblox/enums.h"
+#include "roblox/members.h"
+#include "roblox/needs_engine.h"
+#include "roblox/types/physical_properties.h"
+#include "vm/stack.h"
+
+#include <unordered_set>
+
+namespace mohs
+{
+
+namespace
+{
+
+constexpr float kSmallestSide = 0.001F;
+constexpr float kLargestSide = 2048;
+
+/// What physics changes, beside `CFrame`.
+constexpr std::array<std::string_view, 3> kMotion = {"Position", "AssemblyLinearVelocity", "AssemblyAngularVelocity"};
+
+struct PartState
+{
+    void trace(Heap& heap) const
+    {
+        for (Instance* joint : joints)
+            heap.mark(joint);
+    }
+
+    /// When it was last placed, or let go in Workspace.
+    Ticks placedAt = 0;
+    /// Those that have named it as `Part0` or `Part1`, though they may no longer.
+    std::vector<Instance*> joints;
+};
+
+/// The part at the joint's other end. Null unless the joint holds this one now.
+Instance* partnerIn(Instance& joint, const Instance& part)
+{
+    Instance* first = instanceIn(*joint.stored(joint.type["Part0"]));
+    Instance* second = instanceIn(*joint.stored(joint.type["Part1"]));
+    if (!isInWorkspace(joint) || !joint.stored<bool>("Enabled") || (first != &part && second != &part))
+        return nullptr;
+    return first == &part ? second : first;
+}
+
+void forgetPlace(Instance& part)
+{
+    part.forget(part.type["CFrame"]);
+    for (std::string_view property : kMotion)
+        part.forget(part.type[property]);
+}
+
+/// For a part that has been in Workspace until now.
+void settleInWorkspace(Instance& part)
+{
+    auto& state = part.state.get<PartState>();
+    Ticks placedAt = std::exchange(state.placedAt, part.world.realm.schedule.now());
+    if (part.isA("Terrain") || part.stored<bool>("Anchored"))
+        return;
+    // A weld or a motor pulls its parts into place at once.
+    auto pulls = [&part](Instance* joint) { return joint->isA("JointInstance") && partnerIn(*joint, part); };
+    if (hasFramePassedSince(part.world, placedAt) || std::ranges::any_of(state.joints, pulls))
+        forgetPlace(part);
+}
+
+/// Forgets what physics may have changed by now.
+void settle(Instance& part)
+{
+    if (Instance* original = part.original())
+    {
+        if (!knownFrameOf(*original))
+            forgetPlace(part);
+    }
+    else if (isInWorkspace(part))
+        settleInWorkspace(part);
+}
+
+void onServiceChanged(Instance& part, const Instance* oldService)
+{
+    if (part.original())
+        return;
+    if (oldService && oldService->isA("Workspace"))
+        settleInWorkspace(part);
+    else if (isInWorkspace(part))
+        part.state.get<PartState>().placedAt = part.world.realm.schedule.now();
+}
+
+[[noreturn]] void needPhysics(lua_State* L, const Instance& part, std::string_view member)
+{
+    needEngine(L, format("{}.{}, since physics may have moved {}", part.type.name(), member, part.name()));
+}
+
+/// Moving a part drags all that is joined to it.
+void forgetJoinedTo(const std::vector<Instance*>& moved)
+{
+    std::unordered_set<Instance*> seen(moved.begin(), moved.end());
+    for (std::vector<Instance*> waiting = moved; !waiting.empty();)
+    {
+        Instance& part = *waiting.back();
+        waiting.pop_back();
+        for (Instance* joint : part.state.get<PartState>().joints)
+        {
+            Instance* partner = partnerIn(*joint, part);
+            if (!partner || !seen.insert(partner).second)
+                continue;
+            forgetPlace(*partner);
+            waiting.push_back(partner);
+        }
+    }
+}
+
+Value getCFrame(lua_State* L, Instance& part)
+{
+    return toDatum(frameOf(L, part, "CFrame"));
+}
+
+void setCFrame(lua_State* L, Instance& part, const Value& value)
+{
+    placeParts(L, {{&part, as<CFrame>(value)}});
+}
+
+Value getPosition(lua_State* L, Instance& part)
+{
+    if (std::optional<CFrame> frame = knownFrameOf(part))
+        return frame->position;
+    const Value* own = part.stored(part.type["Position"]);
+    if (!own)
+        needPhysics(L, part, "Position");
+    return *own;
+}
+
+/// Unlike `CFrame`, it moves the part alone.
+void setPosition(lua_State* L, Instance& part, const Value& value)
+{
+    std::optional<CFrame> frame = knownFrameOf(part);
+    if (frame)
+        part.store(L, "CFrame", toDatum(CFrame{std::get<Vector3>(value), frame->rows}));
+    else
+        part.store(L, "Position", value);
+}
+
+template<size_t Index>
+Value getVelocity(lua_State* L, Instance& part)
+{
+    settle(part);
+    const Value* velocity = part.stored(part.type[kMotion[Index]]);
+    if (!velocity)
+        needPhysics(L, part, kMotion[Index]);
+    return *velocity;
+}
+
+template<size_t Index>
+void setVelocity(lua_State* L, Instance& part, const Value& value)
+{
+    settle(part);
+    part.store(L, kMotion[Index], value);
+}
+
+template<size_t Index>
+PropertyCode velocityNamed(std::string_view name)
+{
+    return {name, getVelocity<Index>, setVelocity<Index>};
+}
+
+void setAnchored(lua_State* L, Instance& part, const Value& value)
+{
+    settle(part);
+    part.store(L, "Anchored", value);
+}
+
+void setSize(lua_State* L, Instance& part, const Value& value)
+{
+    auto fit = [](float side) { return std::fmin(std::fmax(side, kSmallestSide), kLargestSide); };
+    const auto& size = std::get<Vector3>(value);
+    part.store(L, "Size", Vector3{fit(size.x), fit(size.y), fit(size.z)});
+}
+
+/// A part keeps a byte for each channel.
+void setColor(lua_State* L, Instance& part, const Value& value)
+{
+    auto byte = [](float channel) { return std::floor((std::fmin(std::fmax(channel, 0.0F), 1.0F) * 255) + 1e-3F); };
+    auto color = as<Color3>(value);
+    part.store(L, "Color", toDatum(Color3::fromRgb(byte(color.r), byte(color.g), byte(color.b))));
+}
+
+/// The engine finds the volume of any shape but a block from its mesh.
+Value getMass(lua_State* L, Instance& part)
+{
+    const Value& custom = *part.stored(part.type["CustomPhysicalProperties"]);
+    std::optional<PhysicalProperties> matter =
+        PhysicalProperties::ofMaterial(*part.stored<const EnumItem*>("Material"));
+    if (!part.stored<std::string>("MaterialVariant").empty())
+        matter.reset();
+    if (std::holds_alternative<Datum>(custom))
+        matter = as<PhysicalProperties>(custom);
+    if (!matter || part.stored<const EnumItem*>("Shape")->name != "Block")
+        needEngine(L, "Part.Mass");
+    const auto& size = part.stored<Vector3>("Size");
+    return static_cast<double>(size.x * size.y * size.z * matter->density);
+}
+
+int giveMass(lua_State* L)
+{
+    pushValue(L, Instance::self(L, "BasePart").get(L, "Mass"));
+    return 1;
+}
+
+template<int End>
+void setJointEnd(lua_State* L, Instance& joint, const Value& value)
+{
+    if (Instance* part = instanceIn(value))
+    {
+        std::vector<Instance*>& joints = part->state.get<PartState>().joints;
+        std::erase_if(joints, [&joint](const Instance* other) { return other == &joint || other->isDestroyed(); });
+        joints.push_back(&joint);
+    }
+    joint.store(L, End == 0 ? "Part0" : "Part1", value);
+}
+
+/// A clone's joints were never assigned, so its parts learn of them here.
+void onJointServiceChanged(Instance& joint, const Instance* /*oldService*/)
+{
+    for (std::string_view end : {"Part0", "Part1"})
+    {
+        Instance* part = instanceIn(*joint.stored(joint.type[end]));
+        if (!part || &part->world != &joint.world)
+            continue;
+        std::vector<Instance*>& joints = part->state.get<PartState>().joints;
+        if (std::ranges::find(joints, &joint) == joints.end())
+            joints.push_back(&joint);
+    }
+}
+
+} // namespace
+
+std::optional<CFrame> knownFrameOf(Instance& part)
+{
+    settle(part);
+    const Value* frame = part.stored(part.type["CFrame"]);
+    return frame ? std::optional(as<CFrame>(*frame)) : std::nullopt;
+}
+
+CFrame frameOf(lua_State* L, Instance& part, std::string_view member)
+{
+    std::optional<CFrame> frame = knownFrameOf(part);
+    if (!frame)
+        needPhysics(L, part, member);
+    return *frame;
+}
+
+void placeParts(lua_State* L, const std::vector<std::pair<Instance*, std::optional<CFrame>>>& places)
+{
+    if (places.empty())
+        return;
+    Heap::Pins pins(places[0].first->world.heap);
+    std::vector<Instance*> joined;
+    for (const auto& [part, frame] : places)
+    {
+        pins.add(part);
+        settle(*part);
+        if (const auto* state = part->state.find<PartState>(); state && !state->joints.empty())
+            joined.push_back(part);
+    }
+    if (!joined.empty())
+        forgetJoinedTo(joined);
+
+    for (const auto& [part, frame] : places)
+    {
+        if (frame)
+            part->store(L, "CFrame", toDatum(*frame));
+        else
+            forgetPlace(*part);
+    }
+}
+
+void addParts(Behaviours& all)
+{
+    all.push_back({
+        .className = "BasePart",
+        .methods = {{"GetMass", giveMass}},
+        .properties =
+            {{"CFrame", getCFrame, setCFrame},
+             {"Position", getPosition, setPosition},
+             velocityNamed<1>("AssemblyLinearVelocity"),
+             velocityNamed<2>("AssemblyAngularVelocity"),
+             velocityNamed<1>("Velocity"),
+             velocityNamed<2>("RotVelocity"),
+             {"Anchored", nullptr, setAnchored},
+             {"Size", nullptr, setSize},
+             {"Color", nullptr, setColor}},
+        .views =
+            {positionOf("Position", "CFrame"),
+             orientationOf("Orientation", "CFrame"),
+             rotationOf("Rotation", "CFrame"),
+             brickColorOf("BrickColor", "Color")},
+        .firstValues =
+            {{"AssemblyLinearVelocity", Vector3()},
+             {"AssemblyAngularVelocity", Vector3()},
+             {"LocalTransparencyModifier", 0.0}},
+        .onServiceChanged = onServiceChanged,
+        .settle = settle,
+    });
+    all.push_back({.className = "Part", .properties = {{"Mass", getMass}}});
+    for (std::string_view className : {"JointInstance", "WeldConstraint"})
+        all.push_back({
+            .className = className,
+            .properties = {{"Part0", nullptr, setJointEnd<0>}, {"Part1", nullptr, setJointEnd<1>}},
+            .firstValues = {{"Enabled", true}, {"Part0", Value()}, {"Part1", Value()}},
+            .onServiceChanged = onJointServiceChanged,
+        });
+}
+
+} // namespace mohs
