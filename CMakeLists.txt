@@ -20,6 +20,7 @@ endif()
 add_compile_options(-ffunction-sections -fdata-sections)
 include(cmake/Cargo.cmake)
 include(cmake/Luau.cmake)
+include(cmake/Encoding.cmake)
 
 find_package(Threads REQUIRED)
 
@@ -107,7 +108,7 @@ function(add_layer name)
     target_link_libraries(mohs_${name} PUBLIC mohs_settings ${layer_USES} ${layer_LIBRARIES})
 endfunction()
 
-add_layer(platform LIBRARIES ${UV_LIBRARY} ${UTF8PROC_LIBRARY} ${system_libraries})
+add_layer(platform LIBRARIES encoding ${UV_LIBRARY} ${UTF8PROC_LIBRARY} ${system_libraries})
 add_layer(project USES platform LIBRARIES Luau::Config ${YAML_LIBRARY})
 add_layer(modules USES project LIBRARIES Luau::Compiler)
 add_layer(plan USES modules)

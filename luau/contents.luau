@@ -55,12 +55,18 @@ local function holdsData(source: Entries): boolean
 	return getmetatable(source :: any) ~= nil and next(source) == nil
 end
 
+-- Whether it is a userdata that may stand for a table. Of Roblox's own, only a SharedTable does.
+function contents.mayStandForTable(value: any): boolean
+	local kind: string = typeof(value)
+	return kind == "userdata" or kind == "SharedTable"
+end
+
 -- The entries of a proxy, and nil for any other value.
 function contents.behind(value: any): Entries?
 	local metatable: any = getmetatable(value)
-	if metatable == nil or (type(value) ~= "table" and typeof(value) ~= "userdata") then
+	if metatable == nil or (type(value) ~= "table" and not contents.mayStandForTable(value)) then
 		return nil
-	elseif type(metatable) == "table" and rawget(metatable, "__iter") then
+	elseif typeof(value) ~= type(value) or (type(metatable) == "table" and rawget(metatable, "__iter")) then
 		return iterate(value, false)
 	elseif hasFields(value) then
 		return nil

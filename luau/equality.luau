@@ -1,6 +1,7 @@
 --!strict
 -- Deep equality, the same for every matcher of every style.
 local contents = require("./contents")
+local engineValues = require("./engine_values")
 
 -- Most values are small trees, so pairs are remembered only once a comparison has met this many tables.
 local UNTRACKED_TABLES = 64
@@ -49,13 +50,12 @@ local function hasKeysOf(value: any, other: any): boolean
 end
 
 local alikeWithMetatables: (actual: any, expected: any) -> boolean
+local alikeUserdata: (actual: any, expected: any) -> boolean
 
 -- Whether two values that are not `==` are equal all the same.
 local function alike(actual: any, expected: any, fieldsOnly: boolean?): boolean
 	if type(expected) ~= "table" then
-		return if typeof(expected) == "userdata"
-			then alikeWithMetatables(actual, expected)
-			else alikeScalars(actual, expected)
+		return if type(expected) == "userdata" then alikeUserdata(actual, expected) else alikeScalars(actual, expected)
 	end
 
 	if not fieldsOnly then
@@ -64,7 +64,7 @@ local function alike(actual: any, expected: any, fieldsOnly: boolean?): boolean
 		if match then
 			return match(expected, actual) == true
 		elseif type(actual) ~= "table" then
-			return typeof(actual) == "userdata" and alikeWithMetatables(actual, expected)
+			return contents.mayStandForTable(actual) and alikeWithMetatables(actual, expected)
 		end
 
 		visits += 1
@@ -90,6 +90,22 @@ local function alike(actual: any, expected: any, fieldsOnly: boolean?): boolean
 		end
 	end
 	return true
+end
+
+function alikeUserdata(actual: any, expected: any): boolean
+	if contents.mayStandForTable(expected) then
+		visits += 1
+		local isMetAgain = visits > UNTRACKED_TABLES and type(actual) == "userdata" and wasSeen(actual, expected)
+		return isMetAgain or alikeWithMetatables(actual, expected)
+	elseif typeof(actual) ~= typeof(expected) then
+		return false
+	end
+	local fields = engineValues.fields(expected)
+	if fields then
+		return alike(engineValues.fields(actual), fields, true)
+	end
+	-- A data type that holds a NaN is not `==` to anything.
+	return actual ~= actual and tostring(actual) == tostring(expected)
 end
 
 function alikeWithMetatables(actualValue: any, expectedValue: any): boolean

@@ -77,8 +77,14 @@ function failure.mismatch(negated: boolean, subject: any, verb: string, expected
 	local briefSubject, receivedText = format.both(subject)
 	local briefExpected, expectedText = format.both(expected)
 	local message = `expected {briefSubject} to {verb} {briefExpected}`
-	if expectedText == receivedText and type(subject) == "table" and equals(subject, expected) then
-		message ..= "; they are equal in content but not the same table, so use toEqual"
+	if expectedText == receivedText then
+		local exactExpected, exactReceived = format.contrast(expected, subject)
+		if exactExpected ~= exactReceived then
+			expectedText, receivedText = exactExpected, exactReceived
+			message ..= "; they print alike, but differ"
+		elseif type(subject) == "table" and equals(subject, expected) then
+			message ..= "; they are equal in content but not the same table, so use toEqual"
+		end
 	end
 	return failure.raise(message, expectedText, receivedText, pathToDifference(subject, expected))
 end

@@ -1,7 +1,11 @@
 --!strict
 -- Values as text, on one line and with sorted keys.
 local contents = require("./contents")
+local engineValues = require("./engine_values")
 local equals = require("./equality")
+
+-- A number for each of the engine's objects that has been written.
+type Numbering = { count: number, byObject: { [any]: number } }
 
 type Writer = {
 	parts: { string },
@@ -11,6 +15,8 @@ type Writer = {
 	-- For snapshots: the text must be the same on every run, and what cannot be so is an error.
 	stable: boolean,
 	isCut: boolean,
+	-- Given when engine values must be told apart, whatever their texts.
+	numbering: Numbering?,
 }
 
 local KEY_RANKS: { [string]: number } = { boolean = 1, number = 2, string = 3 }
@@ -66,9 +72,6 @@ local function scalarText(value: any, stable: boolean): string
 		return tostring(value)
 	elseif kind == "buffer" then
 		return `<buffer "{string.gsub(buffer.tostring(value), "[^ !#-Z%[%]^-~]", escapeByte)}">`
-	elseif kind == "userdata" and typeof(value) ~= "userdata" then
-		-- An engine value, whose text is its content.
-		return string.format("<%s %q>", typeof(value), tostring(value))
 	end
 	return if stable then `<{kind}>` else tostring(value)
 end
@@ -119,6 +122,26 @@ local function writeFields(writer: Writer, value: any, depth: number)
 	table.insert(parts, " }")
 end
 
+-- Its type and its text, and then what that text leaves out.
+local function writeEngineValue(writer: Writer, value: any, depth: number)
+	local parts, numbering = writer.parts, writer.numbering
+	table.insert(parts, string.format("<%s %q", typeof(value), tostring(value)))
+	local fields = if numbering then engineValues.fields(value) else engineValues.omitted(value)
+	if fields and not writer.open[value] then
+		writer.open[value] = true
+		table.insert(parts, " ")
+		writeFields(writer, fields, depth)
+		writer.open[value] = nil
+	elseif numbering and engineValues.isObject(value) then
+		if not numbering.byObject[value] then
+			numbering.count += 1
+			numbering.byObject[value] = numbering.count
+		end
+		table.insert(parts, ` #{numbering.byObject[value]}`)
+	end
+	table.insert(parts, ">")
+end
+
 -- A message must not fail on a value that cannot be read.
 local function contentsOf(value: any, stable: boolean): (any, any, boolean)
 	if stable then
@@ -139,7 +162,11 @@ function write(writer: Writer, value: any, depth: number)
 	end
 
 	if type(fields) ~= "table" then
-		table.insert(parts, scalarText(value, writer.stable))
+		if type(value) == "userdata" and typeof(value) ~= "userdata" then
+			writeEngineValue(writer, value, depth)
+		else
+			table.insert(parts, scalarText(value, writer.stable))
+		end
 	elseif rawget(fields, "asymmetricMatch") and type(rawget(fields, "description")) == "string" then
 		table.insert(parts, fields.description)
 	elseif writer.open[value] then
@@ -160,12 +187,25 @@ function write(writer: Writer, value: any, depth: number)
 end
 
 -- Also says whether anything was left out.
-local function render(value: any, maxDepth: number, maxParts: number, stable: boolean): (string, boolean)
+local function render(
+	value: any,
+	maxDepth: number,
+	maxParts: number,
+	stable: boolean,
+	numbering: Numbering?
+): (string, boolean)
 	if type(value) ~= "table" and type(value) ~= "userdata" then
 		return scalarText(value, stable), false
 	end
-	local writer: Writer =
-		{ parts = table.create(8), open = {}, maxDepth = maxDepth, maxParts = maxParts, stable = stable, isCut = false }
+	local writer: Writer = {
+		parts = table.create(8),
+		open = {},
+		maxDepth = maxDepth,
+		maxParts = maxParts,
+		stable = stable,
+		isCut = false,
+		numbering = numbering,
+	}
 	write(writer, value, 1)
 	return table.concat(writer.parts), writer.isCut
 end
@@ -195,6 +235,13 @@ end
 function format.both(value: any): (string, string)
 	local text, isCut = brief(value)
 	return text, if isCut then format.full(value) else text
+end
+
+-- For a diff of two values that `full` writes alike: data types show their exact fields, and objects are numbered.
+function format.contrast(first: any, second: any): (string, string)
+	local numbering: Numbering = { count = 0, byObject = {} }
+	local firstText = render(first, 200, 2e6, false, numbering)
+	return firstText, (render(second, 200, 2e6, false, numbering))
 end
 
 -- The text, or nil and the reason why the value has none that is stable.

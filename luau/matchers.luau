@@ -181,6 +181,10 @@ comparison("toBeLessThanOrEqual", "less than or equal to", function(a, b)
 end)
 
 local function distance(matcher: string, subject: any, target: any, precision: any): number
+	if type(subject) == "vector" or type(subject) == "userdata" then
+		local advice = "compare its numbers one by one, or use FuzzyEq where it has that"
+		failure.raise(`{matcher} requires a number, and got the {typeof(subject)} {tostring(subject)}; {advice}`)
+	end
 	requireType(matcher, "a number", "number", subject)
 	requireType(matcher, "a number to compare against", "number", target)
 	requireType(matcher, "a number for its precision", "number", precision)

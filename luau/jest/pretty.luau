@@ -1,6 +1,7 @@
 --!strict
 -- The text that Jest Lua stores for a value in a `.snap.lua`.
 local contents = require("../contents")
+local engineValues = require("../engine_values")
 local failure = require("../failure")
 local format = require("../format")
 local kinds = require("./kinds")
@@ -124,6 +125,8 @@ function printValue(printer: Printer, value: any, indent: string): string
 		return string.format("%s.%03dZ", string.sub(value:ToIsoDate(), 1, -2), value.UnixTimestampMillis % 1000)
 	elseif kind == "buffer" or kind == "thread" or kind == "Instance" then
 		return refuse(value, `Mohs does not print a value of type {kind} as Jest Lua does`)
+	elseif kind == "SharedTable" or engineValues.omitted(value) then
+		return refuse(value, `Jest Lua leaves out what a {kind} holds`)
 	elseif kind ~= type(value) then
 		return `{kind}({tostring(value)})`
 	elseif kind ~= "table" then

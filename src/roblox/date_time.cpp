@@ -1,5 +1,6 @@
 #include "roblox/globals.h"
 
+#include "roblox/date_format.h"
 #include "roblox/needs_engine.h"
 #include "roblox/type.h"
 #include "roblox/userdata.h"
@@ -138,6 +139,22 @@ int fromIsoDate(lua_State* L)
     return 1;
 }
 
+int formatTime(lua_State* L)
+{
+    int64_t unixMs = self(L);
+    std::string_view pattern = checkText(L, 2);
+    std::string_view locale = checkText(L, 3);
+    std::string api = format("DateTime:{}", nameOfRunning(L));
+    if (locale != "en-us")
+        needEngine(L, format("{}, for any locale but \"en-us\"", api));
+    Result<std::string> text = formatDate(unixMs, pattern);
+    if (!text)
+        needEngine(L, format("{}, for \"{}\" in a format", api, text.error().message));
+    if (!Realm::ofThread(L).isSimulated())
+        needEngine(L, api, true);
+    return give(L, *text);
+}
+
 int index(lua_State* L)
 {
     std::string_view name = checkText(L, 2);
@@ -148,8 +165,10 @@ int index(lua_State* L)
         lua_pushcfunction(L, toParts, "ToUniversalTime");
     else if (name == "ToIsoDate")
         lua_pushcfunction(L, toIsoDate, "ToIsoDate");
-    else if (name == "FormatUniversalTime" || name == "FormatLocalTime")
-        needEngine(L, format("DateTime:{}", name));
+    else if (name == "FormatUniversalTime")
+        lua_pushcfunction(L, formatTime, "FormatUniversalTime");
+    else if (name == "FormatLocalTime")
+        lua_pushcfunction(L, formatTime, "FormatLocalTime");
     else
         raiseNoMember(L, name, "DateTime");
     return 1;

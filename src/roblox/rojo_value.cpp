@@ -1,4 +1,5 @@
 // Values as Rojo's project and meta files write them.
+#include "platform/base64.h"
 #include "platform/json.h"
 #include "roblox/stored_value.h"
 #include "roblox/types/data_types.h"
@@ -171,27 +172,8 @@ std::optional<Value> readByteColor(const Json& json)
 
 std::optional<Value> readBase64(const Json& json)
 {
-    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    if (!json.string())
-        return std::nullopt;
-    std::string_view text = json.text();
-    std::string bytes;
-    uint32_t bits = 0;
-    int bitCount = 0;
-    for (char letter : text.substr(0, text.find_last_not_of('=') + 1))
-    {
-        size_t digit = kDigits.find(letter);
-        if (digit == std::string_view::npos)
-            return std::nullopt;
-        bits = (bits << 6) | static_cast<uint32_t>(digit);
-        bitCount += 6;
-        if (bitCount >= 8)
-        {
-            bitCount -= 8;
-            bytes += static_cast<char>(bits >> bitCount);
-        }
-    }
-    return bytes;
+    std::optional<std::string> bytes = json.string() ? fromBase64(json.text()) : std::nullopt;
+    return bytes ? std::optional<Value>(std::move(*bytes)) : std::nullopt;
 }
 
 /// Whether a property of one type takes a value that is written as the other.

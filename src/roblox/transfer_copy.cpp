@@ -1,5 +1,6 @@
 #include "roblox/transfer_copy.h"
 
+#include "roblox/value.h"
 #include "vm/stack.h"
 
 namespace mohs
@@ -18,7 +19,7 @@ void pushCopy(lua_State* L, int index, const PushLeaf& pushLeaf, int depth)
         if (pushLeaf)
             pushLeaf(L, index);
         else
-            lua_pushvalue(L, index);
+            pushUnshared(L, index);
         return;
     }
     if (depth > kMaxDepth)
@@ -42,6 +43,15 @@ void pushCopy(lua_State* L, int index, const PushLeaf& pushLeaf, int depth)
 }
 
 } // namespace
+
+void pushUnshared(lua_State* L, int index)
+{
+    std::optional<Value> datum = isPlainBytes(typeOfTag(lua_userdatatag(L, index))) ? toValue(L, index) : std::nullopt;
+    if (datum)
+        pushValue(L, *datum);
+    else
+        lua_pushvalue(L, index);
+}
 
 void pushTransferCopy(lua_State* L, int index, const PushLeaf& pushLeaf)
 {

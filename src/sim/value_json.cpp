@@ -1,6 +1,8 @@
 #include "sim/value_json.h"
 
+#include "platform/base64.h"
 #include "platform/json_writer.h"
+#include "roblox/classes/encoding.h"
 #include "roblox/needs_engine.h"
 #include "vm/stack.h"
 
@@ -15,37 +17,6 @@ namespace
 
 /// Below what the parser takes.
 constexpr size_t kMaxDepth = 400;
-constexpr std::string_view kBase64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-std::string toBase64(std::string_view bytes)
-{
-    std::string text;
-    for (size_t at = 0; at < bytes.size(); at += 3)
-    {
-        size_t count = std::min<size_t>(3, bytes.size() - at);
-        uint32_t group = 0;
-        for (size_t i = 0; i < count; ++i)
-            group |= uint32_t{static_cast<uint8_t>(bytes[at + i])} << (16 - (8 * i));
-        for (size_t i = 0; i < 4; ++i)
-            text += i <= count ? kBase64[(group >> (18 - (6 * i))) & 63] : '=';
-    }
-    return text;
-}
-
-std::string fromBase64(std::string_view text)
-{
-    std::string bytes;
-    uint32_t bits = 0;
-    int count = 0;
-    for (char letter : text.substr(0, text.find_first_not_of(kBase64)))
-    {
-        bits = (bits << 6) | static_cast<uint32_t>(kBase64.find(letter));
-        count += 6;
-        if (count >= 8)
-            bytes += static_cast<char>(bits >> (count -= 8));
-    }
-    return bytes;
-}
 
 class Encoder
 {
@@ -178,13 +149,16 @@ bool pushTagged(lua_State* L, const Json& object)
     }
     if (object["t"].text() != "buffer")
         return false;
+    bool isCompressed = object["zbase64"].string() != nullptr;
+    const Json& encoded = object[isCompressed ? "zbase64" : "base64"];
+    std::optional<std::string> bytes = encoded.string() ? fromBase64(encoded.text()) : std::nullopt;
     // An error that a script could catch would send it down a path that it never takes on Roblox.
-    const std::string& text = object["base64"].text();
-    if (!object["base64"].string())
-        needEngine(L, "HttpService:JSONDecode, for a compressed buffer");
-    if (text.find_first_not_of('=', text.find_first_not_of(kBase64)) != std::string::npos)
+    if (!bytes)
         needEngine(L, "HttpService:JSONDecode, for a buffer that is not in base64");
-    pushBuffer(L, fromBase64(text));
+    if (!isCompressed)
+        pushBuffer(L, *bytes);
+    else if (!pushDecompressed(L, *bytes))
+        needEngine(L, "HttpService:JSONDecode, for a compressed buffer that is damaged");
     return true;
 }
 

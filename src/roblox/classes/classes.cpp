@@ -22,6 +22,9 @@ Behaviours engineBehaviours()
              addScenery,
              addTweens,
              addDebris,
+             addEncoding,
+             addQueries,
+             addSharedTableRegistry,
          })
         add(all);
     return all;

@@ -26,6 +26,9 @@ void addSounds(Behaviours& all);
 void addScenery(Behaviours& all);
 void addTweens(Behaviours& all);
 void addDebris(Behaviours& all);
+void addEncoding(Behaviours& all);
+void addQueries(Behaviours& all);
+void addSharedTableRegistry(Behaviours& all);
 
 /// As `GetService` does, for the name at index 2.
 int giveService(lua_State* L, World& world);

@@ -1,3 +1,5 @@
+#include "roblox/types/shared_table.h"
+
 #include "roblox/types/binding.h"
 #include "roblox/types/families.h"
 
@@ -293,3 +295,9 @@ void openSharedTable(lua_State* L)
 }
 
 } // namespace mohs::binding
+
+void mohs::pushEmptySharedTable(lua_State* L)
+{
+    lua_newtable(L);
+    binding::wrapElements(L, {});
+}

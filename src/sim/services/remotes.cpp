@@ -1,5 +1,6 @@
 #include "sim/services/services.h"
 
+#include "roblox/needs_engine.h"
 #include "roblox/signal.h"
 #include "roblox/transfer_copy.h"
 #include "sim/server.h"
@@ -45,6 +46,25 @@ Instance* counterpart(Instance& instance, SimulatedRealm& receiver)
     return tree.sees(instance) ? tree.view(instance) : nullptr;
 }
 
+/// False for the engine's objects that no replicated property holds. The reference does not say what arrives of them.
+bool isKnownToTravel(lua_State* L, int index)
+{
+    int tag = lua_userdatatag(L, index);
+    switch (Type type = typeOfTag(tag))
+    {
+    case Type::Unknown:
+        return tag != SignalTag && tag != ConnectionTag && tag != RandomTag;
+    case Type::DockWidgetPluginGuiInfo:
+    case Type::FloatCurveKey:
+    case Type::Path2DControlPoint:
+    case Type::RotationCurveKey:
+    case Type::TweenInfo:
+        return false;
+    default:
+        return isPlainBytes(type);
+    }
+}
+
 /// Replaces the values from `first` up with what arrives of them, and returns how many bytes that takes.
 size_t transfer(lua_State* L, int first, SimulatedRealm& receiver)
 {
@@ -58,8 +78,10 @@ size_t transfer(lua_State* L, int first, SimulatedRealm& receiver)
             pushBuffer(running, bytesOfBuffer(running, index));
         else if (lua_isfunction(running, index) || lua_isthread(running, index))
             lua_pushnil(running);
+        else if (isKnownToTravel(running, index))
+            pushUnshared(running, index);
         else
-            lua_pushvalue(running, index);
+            needEngine(running, format("sending a {} through a remote", luaL_typename(running, index)));
     };
     for (int index = first; index <= lua_gettop(L); ++index)
     {

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mohs
+{
+
+/// In the standard alphabet, with padding.
+std::string toBase64(std::string_view bytes);
+/// Nothing for a text that is not Base64. Its padding may be left out.
+std::optional<std::string> fromBase64(std::string_view text);
+
+} // namespace mohs

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "platform/result.h"
+
+#include <span>
+
+// Zstandard.
+namespace mohs
+{
+
+Result<std::string> compress(std::string_view bytes, int level);
+/// What the header says. Nothing when it does not say, or is no header.
+std::optional<uint64_t> decompressedSizeOf(std::string_view compressed);
+/// Fails unless the data fills `bytes` exactly.
+Result<> decompress(std::string_view compressed, std::span<char> bytes);
+
+} // namespace mohs
