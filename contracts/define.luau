@@ -7,7 +7,12 @@ local SUITES = {
 	{ "MemoryStoreService", require("./memory_store") },
 	{ "MessagingService", require("./messaging") },
 	{ "HttpService", require("./http") },
+	{ "EncodingService", require("./encoding") },
 	{ "the engine", require("./engine") },
+	{ "data types", require("./data_types") },
+	{ "properties, attributes and tags", require("./properties") },
+	{ "the tree", require("./tree") },
+	{ "pivots, tweens, Debris and Teams", require("./gameplay") },
 }
 
 -- Registers every contract. `withServices` calls its argument with a `game`-like object.

@@ -6,13 +6,19 @@ local isNative, Sim = pcall(function()
 	return require("@mohs/sim")
 end)
 
-T.describe(if isNative then "simulated" else "live", function()
-	define(function(body)
-		if isNative then
-			local universe = Sim.universe()
-			universe.clock:run(body, universe:server())
-		else
+if isNative then
+	for _, signalBehavior in { "Immediate", "Deferred" } do
+		T.describe(`simulated, with {string.lower(signalBehavior)} signals`, function()
+			define(function(body)
+				local universe = Sim.universe({ signalBehavior = signalBehavior })
+				universe.clock:run(body, universe:server())
+			end)
+		end)
+	end
+else
+	T.describe("live", function()
+		define(function(body)
 			body(require("./live"))
-		end
+		end)
 	end)
-end)
+end

@@ -12,6 +12,10 @@ export type World = {
 	uncached: any,
 	-- Returns the key, which is removed when the contract ends.
 	key: (store: any, key: string) -> string,
+	-- An instance that is destroyed when the contract ends.
+	make: (className: string, parent: any?) -> any,
+	-- A list that gains the arguments of each firing. Wait a frame before reading it, since signals may be deferred.
+	record: (signal: any) -> { { any } },
 	onEnd: (undo: () -> ...any) -> (),
 }
 
@@ -44,6 +48,24 @@ return function(services: any, body: Body)
 				store:RemoveAsync(key)
 			end)
 			return key
+		end,
+		make = function(className: string, parent: any?)
+			local instance = services.Instance.new(className)
+			table.insert(undos, function()
+				instance:Destroy()
+			end)
+			instance.Parent = parent
+			return instance
+		end,
+		record = function(signal: any)
+			local calls = {}
+			local connection = signal:Connect(function(...)
+				table.insert(calls, { ... })
+			end)
+			table.insert(undos, function()
+				connection:Disconnect()
+			end)
+			return calls
 		end,
 		onEnd = function(undo: () -> ...any)
 			table.insert(undos, undo)

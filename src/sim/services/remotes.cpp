@@ -54,6 +54,8 @@ bool isKnownToTravel(lua_State* L, int index)
     {
     case Type::Unknown:
         return tag != SignalTag && tag != ConnectionTag && tag != RandomTag;
+    case Type::EnumItem:
+        return true;
     case Type::DockWidgetPluginGuiInfo:
     case Type::FloatCurveKey:
     case Type::Path2DControlPoint:
@@ -81,7 +83,7 @@ size_t transfer(lua_State* L, int first, SimulatedRealm& receiver)
         else if (isKnownToTravel(running, index))
             pushUnshared(running, index);
         else
-            needEngine(running, format("sending a {} through a remote", luaL_typename(running, index)));
+            needEngine(running, format("sending {} values through a remote", luaL_typename(running, index)));
     };
     for (int index = first; index <= lua_gettop(L); ++index)
     {
