@@ -64,8 +64,19 @@ jobs:
             (cd "$project" && "$GITHUB_WORKSPACE/installed/mohs" --coverage --reporter github)
           done
 
+  check:
+    name: Run every test and check
+    if: ${{ github.ref_type == 'tag' }}
+    runs-on: ubuntu-latest
+    container: rust:1-bookworm
+    steps:
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$PWD"
+      - run: .ci/run
+      - run: scripts/check-release
+
   release:
-    needs: test
+    needs: [test, check]
     if: ${{ github.ref_type == 'tag' }}
     runs-on: ubuntu-latest
     permissions:

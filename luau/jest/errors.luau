@@ -25,9 +25,25 @@ local function matches(raised: any, message: string, wanted: any): Verdict
 	return message == wanted.message
 end
 
+-- Jest Lua looks for the text in the table as it prints it. That surely holds each of its own strings with nothing to escape.
+local function hasFieldWith(raised: any, wanted: any): boolean
+	if type(raised) ~= "table" or type(wanted) ~= "string" or string.find(wanted, '["\\]') then
+		return false
+	end
+	for _, field in next, raised :: { [any]: any } do
+		if type(field) == "string" and string.find(field, wanted, 1, true) then
+			return true
+		end
+	end
+	return false
+end
+
 local function judge(raised: any, wanted: any): Verdict
 	local message = throwing.messageOf(raised)
 	if type(raised) ~= "string" and type(kinds.field(raised, "message")) ~= "string" then
+		if hasFieldWith(raised, wanted) then
+			return true
+		end
 		return `Jest Lua cannot match {format.value(raised)}, which was thrown and has no message; catch it with pcall`
 	end
 	return verdict.agreed(

@@ -70,8 +70,8 @@ JsonWriter& JsonWriter::string(std::string_view text)
         out.append(text.substr(0, plain));
         if (length == 0)
             out.append(kReplacementCharacter);
-        else if (byte == '\n' || byte == '\t')
-            out.append(byte == '\n' ? "\\n" : "\\t");
+        else if (size_t known = std::string_view("\n\t\r\b\f").find(text[plain]); known != std::string_view::npos)
+            out.append(1, '\\').append(1, "ntrbf"[known]);
         else if (byte < 0x20)
             out += format("\\u{:04x}", byte);
         else

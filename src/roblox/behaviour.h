@@ -80,6 +80,8 @@ struct Behaviour
     std::vector<Range> ranges;
     /// The classes of the children that the engine gives a service, if the project does not.
     std::vector<std::string_view> firstChildren;
+    /// The name of a new one, where that is not its class's.
+    std::string_view firstName;
     /// Where `Instance.new` makes it. Its own members reach as far.
     Reach madeIn = Reach::Simulated;
     /// It has come under another service, or into or out of the game. No script may run in this.

@@ -137,6 +137,8 @@ void Class::add(const Behaviour& behaviour, const ClassInfo& owner)
         slotFor(behaviour, range.name).range = &range;
 
     firstChildren.insert(firstChildren.end(), behaviour.firstChildren.begin(), behaviour.firstChildren.end());
+    if (!behaviour.firstName.empty())
+        firstName = behaviour.firstName;
     if (behaviour.onServiceChanged)
         onServiceChanged = behaviour.onServiceChanged;
     if (behaviour.settle)

@@ -60,6 +60,7 @@ public:
     [[nodiscard]] Strings memberNames() const;
 
     const ClassInfo& info;
+    std::string_view firstName = info.name;
     std::vector<std::string_view> firstChildren;
     Reach madeIn = Reach::Simulated;
     void (*onServiceChanged)(Instance& instance, const Instance* oldService) = nullptr;

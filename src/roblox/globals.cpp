@@ -108,7 +108,7 @@ int newInstance(lua_State* L)
     if (!type || !type->info.isCreatable || className == "Player")
         raise(L, format("Unable to create an Instance of type \"{}\"", className));
 
-    Instance& made = world.make(*type, std::string(className));
+    Instance& made = world.make(*type, std::string(type->firstName));
     made.push(L);
     made.setParent(L, parent);
     return 1;

@@ -110,6 +110,16 @@ Instance* Replica::view(Instance& instance)
     return holder;
 }
 
+Instance* Replica::copyUnder(Instance& parent, Instance& original)
+{
+    Instance* known = copyOf(original);
+    Instance& copy = known ? *known : makeCopy(original);
+    // One that the client saw before may have come here while it was out of sight.
+    if (!copy.parent() && !copy.isDestroyed() && !parent.isWithin(copy))
+        copy.placeUnder(parent);
+    return copy.parent() == &parent ? &copy : nullptr;
+}
+
 std::vector<Instance*> Replica::makeChildren(Instance& parent)
 {
     if (hidesChildren(*parent.original()))
@@ -117,32 +127,20 @@ std::vector<Instance*> Replica::makeChildren(Instance& parent)
     ScopedValue loading(parent.hasAllChildren, false);
     std::vector<Instance*> children;
     for (Instance& original : parent.original()->children())
-    {
-        Instance* copy = copyOf(original);
-        if (!copy)
-        {
-            copy = &makeCopy(original);
-            copy->placeUnder(parent);
-        }
-        if (copy->parent() == &parent)
+        if (Instance* copy = copyUnder(parent, original))
             children.push_back(copy);
-    }
     return children;
 }
 
 Instance* Replica::makeChild(Instance& parent, std::string_view name)
 {
     Instance* original = hidesChildren(*parent.original()) ? nullptr : parent.original()->findChild(name);
-    if (!original)
-        return nullptr;
-    if (!copyOf(*original))
-        makeCopy(*original).placeUnder(parent);
-    return copyOf(*original)->parent() == &parent ? copyOf(*original) : nullptr;
+    return original ? copyUnder(parent, *original) : nullptr;
 }
 
 Instance* Replica::holderFor(Instance* original)
 {
-    return original && !hidesChildren(*original) ? view(*original) : nullptr;
+    return original && sees(*original) && !hidesChildren(*original) ? view(*original) : nullptr;
 }
 
 void Replica::prepareForMove(Instance* oldParent, Instance* newParent)
@@ -159,11 +157,32 @@ void Replica::followMove(lua_State* L, Instance& original)
     Instance* copy = copyOf(original);
     if (realm.isDead || (!copy && !holder))
         return;
-    if (!copy)
-        copy = &makeCopy(original);
+    if (copy && holder && !copy->service())
+        catchUp(L, original);
+    move(L, original, holder);
+}
+
+void Replica::move(lua_State* L, Instance& original, Instance* holder)
+{
+    Instance* known = copyOf(original);
+    Instance& copy = known ? *known : makeCopy(original);
     // A client that has rearranged its copies may be unable to follow.
-    if (!copy->isDestroyed() && !(holder && holder->isWithin(*copy)))
-        copy->setParent(L, holder);
+    if (!copy.isDestroyed() && !(holder && holder->isWithin(copy)))
+        copy.setParent(L, holder);
+}
+
+void Replica::catchUp(lua_State* L, Instance& top)
+{
+    Heap::Pins pins(heap);
+    std::vector<Instance*> originals = top.subtree();
+    for (Instance* original : originals)
+        pins.add(original);
+    for (Instance* original : originals)
+    {
+        Instance* holder = original == &top || !original->parent() ? nullptr : copyOf(*original->parent());
+        if (holder && holder->hasAllChildren)
+            move(L, *original, holder);
+    }
 }
 
 } // namespace mohs

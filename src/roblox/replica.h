@@ -32,8 +32,13 @@ private:
     [[nodiscard]] Instance* copyOf(const Instance& original) const;
     /// With no parent.
     Instance& makeCopy(Instance& original);
+    /// For a parent that has not loaded its children. Null when the client has put the copy elsewhere.
+    Instance* copyUnder(Instance& parent, Instance& original);
     /// Where the copies of the original's children belong. Null when the client sees none.
     Instance* holderFor(Instance* original);
+    void move(lua_State* L, Instance& original, Instance* holder);
+    /// Gives the copies of a tree that comes back into sight what was added to it meanwhile.
+    void catchUp(lua_State* L, Instance& top);
 
     World& source;
 };

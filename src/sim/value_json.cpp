@@ -117,7 +117,8 @@ private:
             if (!isUtf8(members.emplace_back(checkText(L, -2), at).first))
                 return fail("a key that is not valid UTF-8");
         }
-        std::ranges::sort(members);
+        if (!rules.keepsOrder)
+            std::ranges::sort(members);
 
         json.beginObject();
         for (size_t i = 0; i < members.size() && text.size() <= rules.maxBytes; ++i, lua_pop(L, 2))

@@ -14,6 +14,8 @@ struct EncodingRules
     size_t maxBytes = 0;
     /// A function or userdata inside a table becomes null, and is no error.
     bool nullsOthers = false;
+    /// Keys come as a loop over the table gives them, as in Roblox, and are not sorted.
+    bool keepsOrder = false;
 };
 
 /// The error names what could not be encoded, such as "function".

@@ -41,13 +41,13 @@ def test_benchmark_runs_and_checks_its_counts(tmp_path):
 
 
 DOC_SPECS = [
-    pytest.param(code, id=f"{page.name} {number}")
+    pytest.param(page.name, code, id=f"{page.name} {number}")
     for page in [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
     for number, code in enumerate(re.findall(r"```luau\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
 ]
 
 
-@pytest.mark.parametrize("code", DOC_SPECS)
-def test_example_in_the_docs(project, code):
+@pytest.mark.parametrize(("page", "code"), DOC_SPECS)
+def test_example_in_the_docs(project, page, code):
     project.write("example.spec.luau", code)
-    assert project.events()[-1]["passed"] > 0
+    assert project.events(*(["--simulate"] if page == "engine.md" else []))[-1]["passed"] > 0

@@ -25,6 +25,10 @@ describe("properties", function()
 		expect(label.BackgroundTransparency).never.toBe(0.1).toBeCloseTo(0.1)
 	end)
 
+	it("names a new instance as Roblox does", function()
+		expect({ Instance.new("StringValue").Name, Instance.new("SpecialMesh").Name }).toEqual({ "Value", "Mesh" })
+	end)
+
 	it("names what is wrong", function()
 		local part = Instance.new("Part")
 		for message, action in
@@ -77,7 +81,7 @@ describe("properties", function()
 		local value, log = Instance.new("IntValue"), {}
 		logged(log, value, { "Changed" })
 		value.Value, value.Name = 2.5, "Coins"
-		expect(log).toEqual({ "IntValue.Changed(3)" })
+		expect(log).toEqual({ "Value.Changed(3)" })
 	end)
 end)
 
@@ -189,6 +193,15 @@ describe("scripts", function()
 		expect(require(module)).toBe(require(module)).never.toBe(require(clone))
 		expect(require(clone).script).toBe(clone)
 		expect(require(script.Parent.support:Clone())).never.toBe(require("./support"))
+	end)
+
+	it("has a source that the editor's service can read and change", function()
+		local editor, module = game:GetService("ScriptEditorService"), script.Parent.support:Clone()
+		expect(editor:GetEditorSource(module)).toContain("expectNear")
+		editor:UpdateSourceAsync(module, function()
+			return "return 5"
+		end)
+		expect(require(module)).toBe(5)
 	end)
 
 	it("invokes a function once it is set, with copies of tables", function()

@@ -17,6 +17,21 @@ namespace
 
 constexpr size_t kLongestName = 100;
 
+/// The classes whose new instances, and those of their subclasses, are not named after them.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kFirstNames = {{
+    {"BindableEvent", "Event"},
+    {"BindableFunction", "Function"},
+    {"BodyColors", "Body Colors"},
+    {"Clothing", "Clothing"},
+    {"CornerWedgePart", "CornerWedge"},
+    {"DataModelMesh", "Mesh"},
+    {"ShirtGraphic", "Shirt Graphic"},
+    {"TrussPart", "Truss"},
+    {"UnionOperation", "Union"},
+    {"ValueBase", "Value"},
+    {"WedgePart", "Wedge"},
+}};
+
 Value getName(lua_State* /*L*/, Instance& instance)
 {
     return instance.name();
@@ -184,6 +199,8 @@ int resetPropertyToDefault(lua_State* L)
 
 void addInstanceBasics(Behaviours& all)
 {
+    for (auto [className, name] : kFirstNames)
+        all.push_back({.className = className, .firstName = name});
     all.push_back({
         .className = "Object",
         .methods = {{"GetPropertyChangedSignal", getPropertyChangedSignal}},

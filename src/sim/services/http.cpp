@@ -16,7 +16,7 @@ Result<int> encodeJson(lua_State* L)
 {
     Instance::self(L, "HttpService");
     luaL_checkany(L, 2);
-    Result<std::string> json = encodeValue(L, 2, {.maxBytes = kMaxJsonBytes, .nullsOthers = true});
+    Result<std::string> json = encodeValue(L, 2, {.maxBytes = kMaxJsonBytes, .nullsOthers = true, .keepsOrder = true});
     if (!json || json->size() > kMaxJsonBytes)
         return fail("Can't convert to JSON: {}", json ? "it is larger than 256 MB" : json.error().message);
     pushText(L, *json);
