@@ -87,7 +87,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     args = parser.parse_args()
     binary = str(args.mohs.resolve())
-    mohs = [binary, "--simulate", "--timeout-ms", "0", "--verbose"]
+    mohs = [binary, "--simulate", "--timeout-ms", "600000", "--verbose"]
     with tempfile.TemporaryDirectory() as scratch:
         against_lune(mohs, args.lune, Path(scratch), args.runs)
         growth(mohs, Path(scratch), args.runs)

@@ -157,7 +157,7 @@ void Replica::followMove(lua_State* L, Instance& original)
     Instance* copy = copyOf(original);
     if (realm.isDead || (!copy && !holder))
         return;
-    if (copy && holder && !copy->service())
+    if (holder && !(copy && copy->service()))
         catchUp(L, original);
     move(L, original, holder);
 }

@@ -81,7 +81,8 @@ TEST(Replica, HasItsServersTreeHoweverLateItLooks)
             for (int number = 0; number < 8; ++number)
                 pins.add(all.emplace_back(&server.make(server.classes["Folder"], std::to_string(number))));
 
-            for (auto [first, second, action] : *rc::gen::arbitrary<std::vector<std::tuple<uint8_t, uint8_t, uint8_t>>>())
+            for (auto [first, second, action] :
+                 *rc::gen::arbitrary<std::vector<std::tuple<uint8_t, uint8_t, uint8_t>>>())
             {
                 Instance& subject = *all[2 + (first % 8)];
                 Instance* parent = second % 11 == 10 ? nullptr : all[second % 11];

@@ -97,8 +97,15 @@ TEST(LuauInternals, MostOfAPageIsUntouchedAndNeedsNoSaving)
 TEST(LuauInternals, EveryWayToWriteAWatchedTableIsSeen)
 {
     for (std::string_view write :
-         {"t.x = 1", "t[1] = 1", "rawset(t, 'x', 1)", "table.insert(t, 1)", "table.clear(t)", "setmetatable(t, {})",
-          "table.move({ 1 }, 1, 1, 1, t)", "table.remove(t)", "table.sort(t)"})
+         {"t.x = 1",
+          "t[1] = 1",
+          "rawset(t, 'x', 1)",
+          "table.insert(t, 1)",
+          "table.clear(t)",
+          "setmetatable(t, {})",
+          "table.move({ 1 }, 1, 1, 1, t)",
+          "table.remove(t)",
+          "table.sort(t)"})
     {
         TestVm vm;
         lua_newtable(vm.L);
@@ -140,8 +147,12 @@ TEST(LuauInternals, MathRandomDrawsFromTheStateThatWeSet)
 TEST(LuauFlags, SyntaxThatRobloxHasShippedParses)
 {
     for (std::string_view source :
-         {"const x = 1 return x", "export local x = 1", "local function f<T>(x: T) end f<<number>>(1)",
-          "type function t() return types.any end", "@native local function f() end", "local x = 7 x //= 2"})
+         {"const x = 1 return x",
+          "export local x = 1",
+          "local function f<T>(x: T) end f<<number>>(1)",
+          "type function t() return types.any end",
+          "@native local function f() end",
+          "local x = 7 x //= 2"})
         EXPECT_EQ(errorOf(compileSource(source, "shipped", {})), "(no error)") << source;
 }
 

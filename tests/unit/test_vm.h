@@ -7,7 +7,8 @@
 namespace mohs
 {
 
-/// A VM in a project whose files can be written until it first looks at them, in the middle of a file, as a test's code would find it.
+/// A VM in a project whose files can be written until it first looks at them, in the middle of a file, as a test's code
+/// would find it.
 class TestVm
 {
 public:
