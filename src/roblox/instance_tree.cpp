@@ -134,7 +134,8 @@ void Instance::announceMove(lua_State* L, Instance* oldParent, const std::vector
             ancestor->fire(L, "DescendantAdded", {each});
     for (Instance* each : moved)
     {
-        each->fire(L, "AncestryChanged", {this, valueOf(newParent)});
+        if (world.hasSubtreeSignals)
+            each->fire(L, "AncestryChanged", {this, valueOf(newParent)});
         if (world.tagIndex)
             world.tagIndex->updateAll(L, *each);
     }

@@ -92,35 +92,33 @@ int getAttributeChangedSignal(lua_State* L)
     return 1;
 }
 
-// An instance has these four as methods, and CollectionService has them with the instance as an argument.
-
-template<int Index>
-Instance& subjectOfTag(lua_State* L)
+/// An instance has the four methods for tags, and CollectionService also takes the instance as their first argument.
+/// This removes that argument, so that the tag is at index 2 either way.
+Instance& takeSubjectOfTag(lua_State* L)
 {
-    Instance& self = Instance::self(L);
-    return Index == 1 ? self : Instance::check(L, Index);
+    if (Instance::self(L).isA("CollectionService") && !lua_isstring(L, 2) && !lua_isnone(L, 2))
+    {
+        Instance::check(L, 2);
+        lua_remove(L, 1);
+    }
+    Instance& subject = Instance::self(L);
+    if (!subject.world.isSimulated())
+        needEngineForMethod(L);
+    return subject;
 }
 
-template<int Index, bool IsOn>
+template<bool IsOn>
 int setTag(lua_State* L)
 {
-    subjectOfTag<Index>(L).setTag(L, checkText(L, Index + 1), IsOn);
+    Instance& subject = takeSubjectOfTag(L);
+    subject.setTag(L, checkText(L, 2), IsOn);
     return 0;
 }
 
-template<int Index>
-Instance& subjectWithKnownTags(lua_State* L)
-{
-    Instance& instance = subjectOfTag<Index>(L);
-    if (instance.isOpaque())
-        needEngineForMethod(L);
-    return instance;
-}
-
-template<int Index>
 int hasTag(lua_State* L)
 {
-    return give(L, subjectWithKnownTags<Index>(L).hasTag(checkText(L, Index + 1)));
+    takeSubjectOfTag(L);
+    return give(L, selfWithKnownContents(L).hasTag(checkText(L, 2)));
 }
 
 int giveTexts(lua_State* L, const Strings& texts)
@@ -129,21 +127,10 @@ int giveTexts(lua_State* L, const Strings& texts)
     return 1;
 }
 
-template<int Index>
 int getTags(lua_State* L)
 {
-    return giveTexts(L, subjectWithKnownTags<Index>(L).labels().tags);
-}
-
-template<int Index>
-std::vector<MethodCode> tagMethods()
-{
-    return {
-        {"AddTag", setTag<Index, true>},
-        {"RemoveTag", setTag<Index, false>},
-        {"HasTag", hasTag<Index>},
-        {"GetTags", getTags<Index>},
-    };
+    takeSubjectOfTag(L);
+    return giveTexts(L, selfWithKnownContents(L).labels().tags);
 }
 
 TagIndex& indexOfSelf(lua_State* L)
@@ -173,11 +160,13 @@ void addLabels(Behaviours& all)
             {"GetAttribute", getAttribute, Reach::Everywhere},
             {"GetAttributes", getAttributes, Reach::Everywhere},
             {"SetAttribute", setAttribute},
-            {"GetAttributeChangedSignal", getAttributeChangedSignal}
+            {"GetAttributeChangedSignal", getAttributeChangedSignal},
+            {"AddTag", setTag<true>},
+            {"RemoveTag", setTag<false>},
+            {"HasTag", hasTag},
+            {"GetTags", getTags}
         },
     });
-    all.push_back({.className = "Instance", .methods = tagMethods<1>()});
-    all.push_back({.className = "CollectionService", .methods = tagMethods<2>()});
     all.push_back({
         .className = "CollectionService",
         .methods =
