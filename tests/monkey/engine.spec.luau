@@ -90,6 +90,7 @@ local function play(universe)
 			learn(pick(realm:GetService(pick(SERVICES)):GetChildren()))
 		end,
 		function(realm, instance)
+			assert(instance)
 			realm:spawn(function()
 				react(instance:WaitForChild("a", 0.1))
 			end)
