@@ -165,4 +165,10 @@ if(MOHS_TESTS)
     set_source_files_properties(tests/unit/machine_code_test.cpp PROPERTIES
         COMPILE_DEFINITIONS MOHS_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests/unit")
     target_link_libraries(unit_tests PRIVATE mohs_cli GTest::gmock_main rapidcheck)
+    set_source_files_properties(tests/unit/classes_page_test.cpp PROPERTIES
+        COMPILE_DEFINITIONS MOHS_DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs")
+    add_custom_target(classes_page
+        COMMAND "${CMAKE_COMMAND}" -E env MOHS_WRITE_DOCS=1 $<TARGET_FILE:unit_tests> --gtest_filter=ClassesPage.*
+        DEPENDS unit_tests
+        VERBATIM)
 endif()

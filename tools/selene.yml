@@ -6,6 +6,8 @@ globals:
     any: true
   game:
     any: true
+  workspace:
+    any: true
   script:
     any: true
   shared:

@@ -62,12 +62,12 @@ describe("Zstd", function()
 	end)
 
 	it("refuses data that is damaged, has no size, or claims more than 1 GB", function()
-		local magic = "\x28\xB5\x2F\xFD"
-		for _, text in { "", "plain text", magic .. "\0\0\x11\0\0hi", magic .. "\xA0\1\0\0\x40\x11\0\0hi" } do
+		local magic = "\40\181\47\253"
+		for _, text in { "", "plain text", magic .. "\0\0\17\0\0hi", magic .. "\160\1\0\0\64\17\0\0hi" } do
 			expect(Encoding:GetDecompressedBufferSize(buffer.fromstring(text), ZSTD)).toBeNil()
 			support.expectError("at most 1 GB", Encoding.DecompressBuffer, Encoding, buffer.fromstring(text), ZSTD)
 		end
-		local cut = buffer.fromstring(magic .. "\x20\2\x11\0\0h")
+		local cut = buffer.fromstring(magic .. "\32\2\17\0\0h")
 		support.expectError("cannot decompress", Encoding.DecompressBuffer, Encoding, cut, ZSTD)
 	end)
 
