@@ -97,7 +97,7 @@ function alikeUserdata(actual: any, expected: any): boolean
 		visits += 1
 		local isMetAgain = visits > UNTRACKED_TABLES and type(actual) == "userdata" and wasSeen(actual, expected)
 		return isMetAgain or alikeWithMetatables(actual, expected)
-	elseif typeof(actual) ~= typeof(expected) then
+	elseif typeof(actual) ~= typeof(expected) or tostring(actual) ~= tostring(expected) then
 		return false
 	end
 	local fields = engineValues.fields(expected)
@@ -105,7 +105,7 @@ function alikeUserdata(actual: any, expected: any): boolean
 		return alike(engineValues.fields(actual), fields, true)
 	end
 	-- A data type that holds a NaN is not `==` to anything.
-	return actual ~= actual and tostring(actual) == tostring(expected)
+	return actual ~= actual and expected ~= expected
 end
 
 function alikeWithMetatables(actualValue: any, expectedValue: any): boolean

@@ -82,7 +82,7 @@ function failure.mismatch(negated: boolean, subject: any, verb: string, expected
 		if exactExpected ~= exactReceived then
 			expectedText, receivedText = exactExpected, exactReceived
 			message ..= "; they print alike, but differ"
-		elseif type(subject) == "table" and equals(subject, expected) then
+		elseif (type(subject) == "table" or contents.behind(subject)) and equals(subject, expected) then
 			message ..= "; they are equal in content but not the same table, so use toEqual"
 		end
 	end
