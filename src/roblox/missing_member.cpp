@@ -76,10 +76,7 @@ std::string hintFor(Instance& instance, std::string_view name)
     if (instance.children().size() <= kMostSuggested)
         for (const Instance& child : instance.children())
             names.push_back(child.name());
-    std::string hint = suggestion(name, names);
-    if (hint.empty() && instance.node() && contains(instance.fullName(), "Packages"))
-        return " If it is a package, run `wally install`.";
-    return hint;
+    return suggestion(name, names);
 }
 
 } // namespace
