@@ -19,7 +19,9 @@ def copy_of(tmp_path, *folders):
 )
 @pytest.mark.threads
 def test_specs(tmp_path, folder, least):
-    summary = copy_of(tmp_path, *dict.fromkeys([folder, "contracts"])).events("--timeout-ms", "100000")[-1]
+    summary = copy_of(tmp_path, *dict.fromkeys([folder, "contracts", "tests/framework"])).events(
+        "--timeout-ms", "100000"
+    )[-1]
     assert summary["passed"] > least
     assert summary["warnings"] == []
 
