@@ -92,6 +92,12 @@ World& worldToMakeIn(lua_State* L, const Instance* parent)
     return own ? *own : RobloxEngine::of(L).worldOf(Runtime::of(L).home());
 }
 
+bool isMadeByScripts(const Class& type)
+{
+    // Only the engine makes players, though its tables do not say so.
+    return type.info.isCreatable && type.name() != "Player";
+}
+
 int newInstance(lua_State* L)
 {
     std::string_view className = checkText(L, 1);
@@ -104,8 +110,7 @@ int newInstance(lua_State* L)
         if (!type || type->madeIn < least || parent)
             needEngine(L, format("Instance.new(\"{}\")", className), true);
     }
-    // Only the engine makes players, though its tables do not say so.
-    if (!type || !type->info.isCreatable || className == "Player")
+    if (!type || !isMadeByScripts(*type))
         raise(L, format("Unable to create an Instance of type \"{}\"", className));
 
     Instance& made = world.make(*type, std::string(type->firstName));
@@ -119,7 +124,7 @@ int fromExisting(lua_State* L)
     Instance& source = Instance::check(L, 1);
     if (source.isOpaque() || !source.world.isSimulated())
         needEngine(L, "Instance.fromExisting");
-    if (!source.type.info.isCreatable)
+    if (!isMadeByScripts(source.type))
         raise(L, format("Unable to create an Instance of type \"{}\"", source.type.name()));
     return give(L, &source.cloneAlone());
 }

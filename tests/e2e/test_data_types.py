@@ -8,7 +8,7 @@ import pytest
 
 OPERATIONS = Path(__file__).with_name("lune_types.luau")
 
-# Where Lune departs from Roblox's reference, and what the reference says. tests/sim/types/ pins each of these.
+# Where Lune departs from Roblox's reference, and what the reference says. tests/engine/ pins each of these.
 SETTLED = {
     "Vector2int16/ Vector2int16": "a quotient is rounded down, not toward zero",
     "Vector3int16/ Vector3int16": "a quotient is rounded down, not toward zero",

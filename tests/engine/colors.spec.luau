@@ -19,6 +19,7 @@ it("goes round the hues", function()
 	expect(Color3.fromHSV(1, 1, 1)).toBe(Color3.new(1, 0, 0))
 	expectNear(Vector3.new(Color3.new(0, 1, 0):ToHSV()), Vector3.new(1 / 3, 1, 1))
 	expect({ Color3.toHSV(Color3.new()) }).toEqual({ 0, 0, 0 })
+	expect({ Color3.new(1, 0, 0):ToHSV() }).toEqual({ 1, 1, 1 })
 end)
 
 it("finds a BrickColor by name, number, colour and place in the palette", function()

@@ -77,14 +77,14 @@ int fromHex(lua_State* L)
     return result(L, Color3::fromRgb(channel(2), channel(1), channel(0)));
 }
 
-/// From 0 up to 1. A grey has 0.
+/// From 0 to 1. A grey has 0, and a pure red 1, as in the reference's example.
 float hueOf(const Color3& color, float most, float spread)
 {
     auto [r, g, b] = color;
     if (spread == 0)
         return 0;
     if (most == r)
-        return ((g - b) / spread + (g < b ? 6.0F : 0.0F)) / 6;
+        return ((g - b) / spread + (g <= b ? 6.0F : 0.0F)) / 6;
     if (most == g)
         return ((b - r) / spread + 2) / 6;
     return ((r - g) / spread + 4) / 6;
