@@ -172,7 +172,7 @@ void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, const
             locateUnfinishedExpects(modules, file);
             if (settings.skipEngineTests)
                 file.skipEngineTests();
-            if (judge && !settings.listOnly)
+            if (judge)
                 judge(file, extentOf(file, planned, settings));
             run.accept(position, std::move(file));
         };

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/init_typescript.h"
 #include "modules/embedded.h"
 #include "plan/plan.h"
 #include "platform/path.h"
@@ -37,6 +38,15 @@ describe("example", function()
 end)
 )";
 
+constexpr std::string_view kFirstTypeScriptSpec = R"(import { describe, expect, it } from "@mohs";
+
+describe("example", () => {
+	it("adds", () => {
+		expect(1 + 1).toBe(2);
+	});
+});
+)";
+
 class Scaffold
 {
 public:
@@ -54,11 +64,17 @@ public:
         bool hasSrc = project.tree.kindOf(project.absolute("src")) == FileKind::Folder;
 
         MOHS_CHECK(writeConfig(hasSrc));
+        TypeScriptSetup typeScript;
+        if (usesRobloxTs(project))
+        {
+            MOHS_TRY(typeScript, setUpTypeScript(project));
+            report += typeScript.report;
+        }
         if (!hasSpecs)
-            MOHS_CHECK(writeFirstSpec(hasSrc));
+            MOHS_CHECK(writeFirstSpec(hasSrc, typeScript.sourceFolder));
         MOHS_CHECK(writeTypes());
         MOHS_CHECK(writeAlias());
-        return report + "Run `mohs`, or `mohs --watch`.\n";
+        return report + (typeScript.sourceFolder ? "Run `npx rbxtsc`, and then `mohs`.\n" : "Run `mohs`, or `mohs --watch`.\n");
     }
 
 private:
@@ -83,14 +99,12 @@ private:
         if (project.globals == Globals::Roblox)
             config += kSimulation;
         config += kSuitesHint;
-        // roblox-ts compiles src/ into another folder, where the modules then are.
-        bool isCompiled = project.tree.isFile(project.absolute("tsconfig.json"));
-        if (hasSrc && !isCompiled)
+        if (hasSrc)
             config += "\n[coverage]\ninclude = [\"src/**\"]\n";
         return create("mohs.toml", config);
     }
 
-    Result<> writeFirstSpec(bool hasSrc)
+    Result<> writeFirstSpec(bool hasSrc, const std::optional<std::string>& typeScriptFolder)
     {
         std::string_view name = project.layout == Layout::Hexagon ? "example.local.spec.luau" : "example.spec.luau";
         std::string file = path::child(hasSrc ? "src" : "", name);
@@ -98,7 +112,14 @@ private:
         if (!suites.empty() &&
             std::ranges::none_of(suites, [&](const SuiteConfig& suite) { return matchesAny(suite.include, file); }))
             return {};
-        return create(file, kFirstSpec);
+        if (!typeScriptFolder)
+            return create(file, kFirstSpec);
+
+        // A game's Rojo project maps the folders inside the output, and not the output itself.
+        std::string folder = path::child(*typeScriptFolder, "shared");
+        if (project.tree.kindOf(project.absolute(folder)) != FileKind::Folder)
+            folder = *typeScriptFolder;
+        return create(path::child(folder, replaceAll(name, ".luau", ".ts")), kFirstTypeScriptSpec);
     }
 
     /// The framework's own source, so that the types can never differ from it.
@@ -132,7 +153,7 @@ private:
     }
 
     Project& project;
-    std::vector<Glob> specGlobs = knownGlobs({kDefaultSpecGlob, "**/*.spec.ts"});
+    std::vector<Glob> specGlobs = knownGlobs({kDefaultSpecGlob, "**/*.{spec,test}.ts{,x}"});
     std::string report;
 };
 

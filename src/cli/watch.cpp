@@ -38,9 +38,9 @@ public:
     void fileFinished(const SuiteResult& suite, const FileResult& file) override
     {
         if (file.counts().failed > 0)
-            history.failing.emplace(suite.name, file.path);
+            history.failing.emplace(suite.name, file.source);
         else if (runsWholeFiles && file.repetition <= 1)
-            history.failing.erase({suite.name, file.path});
+            history.failing.erase({suite.name, file.source});
 
         // A search that fails saves a replay.
         if (std::ranges::any_of(
@@ -124,8 +124,8 @@ private:
         std::set<SuiteFile> stillPlanned;
         for (const PlannedSuite& suite : workspace->plan.suites)
             for (const PlannedFile& file : suite.files)
-                if (!history.failing.empty() && history.failing.contains({suite.name, file.path}))
-                    stillPlanned.emplace(suite.name, file.path);
+                if (!history.failing.empty() && history.failing.contains({suite.name, file.sourceOrPath()}))
+                    stillPlanned.emplace(suite.name, file.sourceOrPath());
         history.failing = std::move(stillPlanned);
     }
 
@@ -207,7 +207,7 @@ private:
 
         Plan plan = workspace->plan;
         plan.keepIf([&](const PlannedSuite& suite, const PlannedFile& file)
-                    { return history.failing.contains({suite.name, file.path}); });
+                    { return history.failing.contains({suite.name, file.sourceOrPath()}); });
         ChangeSet none;
         runPass(std::move(plan), once, &none, monotonicSeconds());
     }

@@ -1,6 +1,7 @@
 #include "cli/workspace.h"
 
 #include "cli/sharding.h"
+#include "cli/source_lines.h"
 #include "cli/stored_checks.h"
 #include "plan/coverage_scope.h"
 #include "platform/system.h"
@@ -159,10 +160,11 @@ void Workspace::chooseMeasuredFiles()
 {
     const std::vector<Glob>& include = project->config.coverage.include;
     Strings files = inventory.filesFor(include);
-    modules.measured = measurableFiles(project->config, files);
+    SourceMaps maps(*project, inventory);
+    modules.measured = measurableFiles(project->config, files, maps);
     for (const Glob& glob : include)
         if (std::ranges::none_of(
-                files, [&](const std::string& file) { return isLuauFile(file) && glob.matches(file); }
+                files, [&](const std::string& file) { return matchesModule(glob, file, maps); }
             ))
             warnings.push_back(format("the glob {} of coverage.include matches no module", glob.pattern()));
 }
@@ -226,7 +228,10 @@ void Workspace::finishCoverage(const ChangeSet* changes, Run& run)
     // A partial run answers for the files that changed, and not for those whose specs it left out.
     bool countsUnloaded = !project->config.coverage.include.empty();
     auto counts = [&](const std::string& name)
-    { return countsUnloaded && (!changes || changes->touches(project->absolute(name))); };
+    {
+        return countsUnloaded && (!changes || changes->touches(project->absolute(name)) ||
+                                  changes->touches(project->absolute(inventory.sourceOf(name))));
+    };
     addUnloadedFiles(modules, counts, workers, run);
     if (changes)
         run.summary.coverage->unloaded.clear();
@@ -272,10 +277,17 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     );
     StoredChecks stored(*project, inventory, {options.update, selection.isContinuousIntegration});
     FilterUse filterUse(options.filters);
+    SourceMaps maps(*project, inventory);
     auto judge = [&](FileResult& file, Extent extent)
     {
-        stored.judge(file, extent);
+        if (!settings.listOnly)
+            stored.judge(file, extent);
         filterUse.note(file);
+        if (maps.mayExist())
+            showSourceOfMessages(maps, file);
+        // Baselines know a benchmark by the file that runs.
+        if (maps.mayExist() && !selection.benchmarks)
+            showSourceOfTests(maps, file);
     };
     runPlan(modules, part, settings, judge, run);
 
@@ -291,6 +303,8 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
         summary.rewrittenByShard = shard->findRewritten(*project);
     if (measuresCoverage)
         finishCoverage(changes, run);
+    if (maps.mayExist())
+        showSourceOfSummary(maps, summary);
 
     if (settings.search.onlySeed && summary.searches == 0 && summary.exitCode() == 0 && !shard && !options.watch)
         return fail(

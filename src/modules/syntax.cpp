@@ -2,6 +2,8 @@
 
 #include "modules/luau_flags.h"
 
+#include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace mohs
@@ -42,17 +44,28 @@ Luau::ParseResult parse(std::string_view source, Luau::AstNameTable& names, Luau
 
 struct CallsAround : Luau::AstVisitor
 {
-    int line = 0;
+    /// Whether the lines from the first to the last hold the one that is looked for.
+    std::function<bool(int first, int last)> holds;
     std::vector<int> lines;
 
     bool visit(Luau::AstExprCall* call) override
     {
-        bool spans = oneBased(call->location.begin) <= line && line <= oneBased(call->location.end);
+        bool spans = holds(oneBased(call->location.begin), oneBased(call->location.end));
         if (spans)
             lines.insert(lines.begin(), lineOf(*call));
         return spans;
     }
 };
+
+std::vector<int> findCalls(std::string_view source, std::function<bool(int first, int last)> holds)
+{
+    Syntax syntax(source);
+    CallsAround visitor;
+    visitor.holds = std::move(holds);
+    if (syntax.parsed.root)
+        syntax.parsed.root->visit(&visitor);
+    return visitor.lines;
+}
 
 struct UnfinishedExpect : Luau::AstVisitor
 {
@@ -100,12 +113,19 @@ Result<> Syntax::check(std::string_view name) const
 
 std::vector<int> callLinesAround(std::string_view source, int line)
 {
-    Syntax syntax(source);
-    CallsAround visitor;
-    visitor.line = line;
-    if (syntax.parsed.root)
-        syntax.parsed.root->visit(&visitor);
-    return visitor.lines;
+    return findCalls(source, [&](int first, int last) { return first <= line && line <= last; });
+}
+
+std::vector<int> callLinesAround(std::string_view source, int line, const std::vector<int>& origins)
+{
+    auto holds = [&](int first, int last)
+    {
+        auto begin = origins.begin() + std::min<ptrdiff_t>(first - 1, std::ssize(origins));
+        auto end = origins.begin() + std::min<ptrdiff_t>(last, std::ssize(origins));
+        return std::any_of(begin, end, [&](int origin) { return origin != 0 && origin <= line; }) &&
+               std::any_of(begin, end, [&](int origin) { return origin >= line; });
+    };
+    return findCalls(source, holds);
 }
 
 std::optional<int> findUnfinishedExpect(std::string_view source, int callLine)

@@ -23,6 +23,8 @@ public:
 
 /// The lines that the VM reports for the calls which span `line`, innermost first. One of them may register a test.
 std::vector<int> callLinesAround(std::string_view source, int line);
+/// The same for a line of what `source` was compiled from. `origins` has that of each line of `source`, or else 0.
+std::vector<int> callLinesAround(std::string_view source, int line, const std::vector<int>& origins);
 
 /// The first line, within the call at `callLine` (or anywhere, given 0), where an `expect(...)` has no matcher called.
 std::optional<int> findUnfinishedExpect(std::string_view source, int callLine);

@@ -5,7 +5,7 @@
 namespace mohs
 {
 
-Strings measurableFiles(const Config& config, const Strings& files)
+Strings measurableFiles(const Config& config, const Strings& files, SourceMaps& maps)
 {
     std::vector<Glob> exclude = config.coverage.exclude.value_or(
         knownGlobs({"**/*.{spec,test,bench,d}.{luau,lua}", "**/{jest.config,*.snap}.lua{,u}", "**/__tests__/**"})
@@ -17,9 +17,24 @@ Strings measurableFiles(const Config& config, const Strings& files)
     Strings measurable;
     const std::vector<Glob>& include = config.coverage.include;
     for (const std::string& file : files)
-        if (isLuauFile(file) && !matchesSpec(exclude, file) && (include.empty() || matchesAny(include, file)))
+    {
+        if (!isLuauFile(file) || maps.isRuntime(file) || matchesSpec(exclude, file))
+            continue;
+        auto isExcluded = [&](const std::string& source) { return matchesSpec(exclude, source); };
+        auto includes = [&](const Glob& glob) { return matchesModule(glob, file, maps); };
+        Strings sources = maps.sourcesOf(file);
+        if (!sources.empty() && std::ranges::all_of(sources, isExcluded))
+            continue;
+        if (include.empty() || std::ranges::any_of(include, includes))
             measurable.push_back(file);
+    }
     return measurable;
+}
+
+bool matchesModule(const Glob& glob, const std::string& file, SourceMaps& maps)
+{
+    auto matches = [&](const std::string& name) { return glob.matches(name); };
+    return isLuauFile(file) && (matches(file) || std::ranges::any_of(maps.sourcesOf(file), matches));
 }
 
 } // namespace mohs

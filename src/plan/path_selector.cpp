@@ -1,6 +1,7 @@
 #include "plan/path_selector.h"
 
 #include "modules/syntax.h"
+#include "plan/source_maps.h"
 #include "platform/path.h"
 
 namespace mohs
@@ -22,7 +23,8 @@ Result<std::optional<PathSelector>> PathSelector::parse(
         Result<std::string> source = readTextFile(target);
         if (!source)
             return fail("cannot read {}: {}", project.relative(target), source.error().message);
-        selector.lines = callLinesAround(*source, static_cast<int>(std::clamp<int64_t>(*line, 0, INT32_MAX)));
+        selector.line = static_cast<int>(std::clamp<int64_t>(*line, 0, INT32_MAX));
+        selector.lines = callLinesAround(*source, selector.line);
     }
 
     selector.isSubstring = inspectFile(target).kind == FileKind::Missing;
@@ -30,6 +32,28 @@ Result<std::optional<PathSelector>> PathSelector::parse(
         return std::nullopt;
     selector.path = selector.isSubstring ? argument : project.relative(target);
     return selector;
+}
+
+Result<> PathSelector::followBuild(Project& project, const Inventory& inventory)
+{
+    if (!inventory.typeScript)
+        return {};
+    output = inventory.typeScript->outputOf(path);
+    if (!lines || !isTypeScriptFile(path) || output == path)
+        return {};
+
+    MOHS_CHECK(inventory.typeScript->checkFresh());
+    Result<std::optional<SourceMap>> map = readSourceMap(project, output);
+    if (!map)
+        return fail("{} needs the source map of {}, and {}", argument, output, map.error().message);
+    if (!*map)
+        return fail("{} needs source maps, and {} has none. {}", argument, output, kSourceMapAdvice);
+
+    std::vector<int> origins;
+    for (const SourceLine& origin : (*map)->lines)
+        origins.push_back(origin.line != 0 && (*map)->sources[origin.source] == path ? origin.line : 0);
+    lines = callLinesAround(readTextFile(project.absolute(output)).value_or(""), line, origins);
+    return {};
 }
 
 bool PathSelector::matches(std::string_view file) const

@@ -16,10 +16,8 @@ public:
 
     [[nodiscard]] bool matches(std::string_view file) const;
 
-    /// Relative to the root.
-    [[nodiscard]] const std::string& target() const { return path; }
-    /// For a source whose compiled output is what runs.
-    void alsoMatch(std::string other) { output = std::move(other); }
+    /// Makes a source pick its compiled output, which is what runs. Fails for a line that no source map can place.
+    Result<> followBuild(Project& project, const Inventory& inventory);
 
     std::string argument;
     /// See PlannedFile::lines. Absent when whole files are picked.
@@ -28,6 +26,8 @@ public:
 private:
     std::string path;
     std::string output;
+    /// The one that was asked for, if `lines` is set.
+    int line = 0;
     bool isSubstring = false;
 };
 

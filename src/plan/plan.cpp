@@ -99,8 +99,7 @@ private:
                     suggestion(argument, names)
                 );
             }
-            if (inventory.typeScript && !selector->lines)
-                selector->alsoMatch(inventory.typeScript->outputOf(selector->target()));
+            MOHS_CHECK(selector->followBuild(project, inventory));
             selectors.push_back({std::move(*selector)});
         }
         return {};

@@ -151,7 +151,7 @@ bool isConfigurationName(std::string_view name)
         "*.project.json{,c}",
         "{jest.config,init.spec}.lua{,u}",
         "*.{meta,model}.json{,c}",
-        "{package,package-lock,tsconfig}.json",
+        "{package,package-lock,tsconfig*}.json",
         "{wally,pesde,yarn,bun}.lock",
         "pnpm-lock.yaml",
         "tessera.config.ts",

@@ -1,8 +1,8 @@
 #include "project/typescript.h"
 
-#include "platform/json.h"
 #include "platform/path.h"
 #include "project/discovery.h"
+#include "project/tsconfig.h"
 
 namespace mohs
 {
@@ -21,31 +21,35 @@ bool isSuite(std::string_view file)
     return isTypeScript(file) && matchesSpec(kSuites, file);
 }
 
+std::string commonAncestor(const Strings& folders)
+{
+    std::string_view ancestor = folders[0];
+    for (const std::string& folder : folders)
+        while (!path::isWithin(folder, ancestor) && path::parent(ancestor) != ancestor)
+            ancestor = path::parent(ancestor);
+    return std::string(ancestor);
+}
+
 } // namespace
 
 Result<std::optional<TypeScriptBuild>> TypeScriptBuild::find(Project& project, const Strings& files)
 {
     if (!project.tree.isFile(project.absolute("tsconfig.json")) || std::ranges::none_of(files, isSuite))
         return std::nullopt;
-    Result<Json> config = readTextFile(project.absolute("tsconfig.json")).and_then(parseRelaxedJson);
-    if (!config)
-        return fail("tsconfig.json: {}", config.error().message);
+    MOHS_TRY(TsConfig config, TsConfig::read(project));
 
-    const Json& options = (*config)["compilerOptions"];
-    auto place = [&](const char* key, const std::string& usual)
-    { return project.relative(project.absolute(options[key].optionalText().value_or(usual))); };
+    Strings roots = config.rootDirs.value_or(Strings{config.rootDir.value_or(project.absolute("src"))});
+    std::string outDir = config.outDir.value_or(project.absolute("out"));
     TypeScriptBuild build;
     build.project = &project;
-    build.rootDir = place("rootDir", options["rootDirs"].array() ? "." : "src");
-    build.outDir = place("outDir", "out");
-    build.buildInfo = place("tsBuildInfoFile", build.outDir + "/tsconfig.tsbuildinfo");
+    build.rootDir = project.relative(config.rootDir.value_or(commonAncestor(roots)));
+    build.outDir = project.relative(outDir);
+    build.buildInfo = project.relative(config.buildInfo.value_or(path::child(outDir, "tsconfig.tsbuildinfo")));
 
-    Strings roots = options["rootDirs"].array() ? options["rootDirs"].texts() : Strings{build.rootDir};
     auto holds = [&](const std::string& file)
     {
         return std::ranges::any_of(
-            roots,
-            [&](const std::string& root) { return path::isWithin(project.absolute(file), project.absolute(root)); }
+            roots, [&](const std::string& root) { return path::isWithin(project.absolute(file), root); }
         );
     };
     for (const std::string& file : files)
