@@ -74,7 +74,8 @@ public:
             MOHS_CHECK(writeFirstSpec(hasSrc, typeScript.sourceFolder));
         MOHS_CHECK(writeTypes());
         MOHS_CHECK(writeAlias());
-        return report + (typeScript.sourceFolder ? "Run `npx rbxtsc`, and then `mohs`.\n" : "Run `mohs`, or `mohs --watch`.\n");
+        return report +
+               (typeScript.sourceFolder ? "Run `npx rbxtsc`, and then `mohs`.\n" : "Run `mohs`, or `mohs --watch`.\n");
     }
 
 private:

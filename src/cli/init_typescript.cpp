@@ -41,9 +41,8 @@ Result<TypeScriptSetup> setUpTypeScript(Project& project)
 {
     std::optional<std::string> package = findDependency(project, {"@mohs/cli", "@mohs/types"});
     if (!package)
-        return TypeScriptSetup{
-            "Kept tsconfig.json; for TypeScript's lines and imports, add the package @mohs/cli and run `mohs init` again\n"
-        };
+        return TypeScriptSetup{"Kept tsconfig.json; for TypeScript's lines and imports, add the package @mohs/cli and "
+                               "run `mohs init` again\n"};
     MOHS_TRY(TsConfig config, TsConfig::read(project));
     std::string folder = config.rootDirs ? config.rootDirs->front() : config.rootDir.value_or(project.absolute("src"));
     TypeScriptSetup setup{.sourceFolder = project.relative(folder)};

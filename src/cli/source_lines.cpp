@@ -53,14 +53,15 @@ std::string withSourceLines(SourceMaps& maps, std::string_view text)
             line <= INT32_MAX ? sourceOf(maps, {std::string(file), static_cast<int>(line)}) : std::nullopt;
         if (!source)
             continue;
-        mapped.append(before.substr(0, before.size() - file.size())).append(format("{}:{}", source->file, source->line));
+        mapped.append(before.substr(0, before.size() - file.size()))
+            .append(format("{}:{}", source->file, source->line));
         copied = end;
     }
     return mapped.append(text.substr(copied));
 }
 
 /// Each `import`, `await` and `try` passes through roblox-ts's runtime, which is no more the user's than ours is.
-void dropRuntimeFrames(const SourceMaps& maps, Failure& failure)
+void dropRuntimeFrames(const SourceMaps& maps, Failure& failure, const Location& test)
 {
     Strings frames;
     std::optional<Location> innermost;
@@ -74,8 +75,25 @@ void dropRuntimeFrames(const SourceMaps& maps, Failure& failure)
             innermost = location;
     }
     failure.trace = join(frames, "\n");
-    if (innermost && maps.isRuntime(failure.location.file))
-        failure.location = *innermost;
+    if (maps.isRuntime(failure.location.file))
+        failure.location = innermost.value_or(test);
+}
+
+/// roblox-ts's `try` raises an error again, with its own line before the one that threw.
+void lookBehindTry(SourceMaps& maps, Failure& failure)
+{
+    while (maps.isKnown(failure.location.file))
+    {
+        const SourceMap* map = maps.of(failure.location.file);
+        std::string prefix = format("{}:{}: ", failure.location.file, failure.location.line);
+        if (!map || !map->helperLines.contains(failure.location.line) || !failure.message.starts_with(prefix))
+            return;
+        std::optional<Location> thrown = leadingLocation(std::string_view(failure.message).substr(prefix.size()));
+        if (!thrown)
+            return;
+        failure.message.erase(0, prefix.size());
+        failure.location = std::move(*thrown);
+    }
 }
 
 /// One line of source may become many. As with statements that share a line, it counts as often as the busiest.
@@ -151,7 +169,8 @@ void showSourceOfMessages(SourceMaps& maps, FileResult& file)
             rewrite(*test.skipReason);
         for (Failure& failure : test.failures)
         {
-            dropRuntimeFrames(maps, failure);
+            lookBehindTry(maps, failure);
+            dropRuntimeFrames(maps, failure, {file.path, test.line});
             if (maps.lacksMap(failure.location.file))
                 appendNew(file.notes, {lackNote()});
             failure.location = sourceOf(maps, failure.location).value_or(failure.location);

@@ -163,9 +163,7 @@ void Workspace::chooseMeasuredFiles()
     SourceMaps maps(*project, inventory);
     modules.measured = measurableFiles(project->config, files, maps);
     for (const Glob& glob : include)
-        if (std::ranges::none_of(
-                files, [&](const std::string& file) { return matchesModule(glob, file, maps); }
-            ))
+        if (std::ranges::none_of(files, [&](const std::string& file) { return matchesModule(glob, file, maps); }))
             warnings.push_back(format("the glob {} of coverage.include matches no module", glob.pattern()));
 }
 

@@ -63,7 +63,8 @@ uint64_t keepShard(
             file.order = pieces.size();
             Piece& piece = pieces.emplace_back(Piece{file.order, format("{}\n{}", suite.name, file.path), {}});
             // A report names a compiled file by its source, where it has a source map.
-            if (auto known = timings.find(timings.contains(file.path) ? file.path : file.source); known != timings.end())
+            if (auto known = timings.find(timings.contains(file.path) ? file.path : file.source);
+                known != timings.end())
             {
                 piece.milliseconds = known->second;
                 total += known->second;

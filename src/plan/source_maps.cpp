@@ -47,8 +47,8 @@ const SourceMaps::Entry& SourceMaps::entryOf(const std::string& output)
     lock.unlock();
 
     std::string source = inventory.sourceOf(output);
-    Entry entry = source != output && isLuauFile(source) ? mapOfCopy(project, output, source)
-                                                         : readSourceMap(project, output);
+    Entry entry =
+        source != output && isLuauFile(source) ? mapOfCopy(project, output, source) : readSourceMap(project, output);
     lock.lock();
     return entries.try_emplace(output, std::move(entry)).first->second;
 }

@@ -3,6 +3,8 @@
 #include "platform/json.h"
 #include "platform/path.h"
 
+#include <span>
+
 namespace mohs
 {
 
@@ -37,6 +39,45 @@ std::optional<std::string> findExtended(std::string_view folder, const std::stri
     }
 }
 
+bool matchesName(std::string_view pattern, std::string_view name)
+{
+    // Only `*` and `?` are special here, so Mohs's own globs would read too much into a name.
+    size_t star = std::string_view::npos;
+    size_t starEnd = 0;
+    size_t at = 0;
+    for (size_t next = 0; next < name.size();)
+    {
+        if (at < pattern.size() && pattern[at] == '*')
+        {
+            star = at++;
+            starEnd = next;
+        }
+        else if (at < pattern.size() && (pattern[at] == '?' || pattern[at] == name[next]))
+        {
+            ++at;
+            ++next;
+        }
+        else if (star != std::string_view::npos)
+        {
+            at = star + 1;
+            next = ++starEnd;
+        }
+        else
+            return false;
+    }
+    return pattern.find_first_not_of('*', at) == std::string_view::npos;
+}
+
+/// Whether the pattern matches the file, or a folder that holds it.
+bool reaches(std::span<const std::string_view> pattern, std::span<const std::string_view> names)
+{
+    if (pattern.empty() || names.empty())
+        return pattern.empty();
+    if (pattern[0] == "**")
+        return reaches(pattern.subspan(1), names) || reaches(pattern, names.subspan(1));
+    return matchesName(pattern[0], names[0]) && reaches(pattern.subspan(1), names.subspan(1));
+}
+
 class Reader
 {
 public:
@@ -65,6 +106,9 @@ public:
         }
         chain.pop_back();
         takeOptions((*json)["compilerOptions"], path::parent(file));
+        takePaths((*json)["files"], path::parent(file), config.files);
+        takePaths((*json)["include"], path::parent(file), config.include);
+        takePaths((*json)["exclude"], path::parent(file), config.exclude);
         return {};
     }
 
@@ -82,6 +126,9 @@ private:
 
     void takeOptions(const Json& options, std::string_view folder)
     {
+        takePaths(options["rootDirs"], folder, config.rootDirs);
+        if (config.rootDirs && config.rootDirs->empty())
+            config.rootDirs.reset();
         for (const auto& [name, value] : options.members())
         {
             // A null takes back what was inherited.
@@ -92,19 +139,18 @@ private:
                 config.outDir = place;
             else if (name == "tsBuildInfoFile")
                 config.buildInfo = place;
-            else if (name == "rootDirs")
-                takeRootDirs(value, folder);
             else if (name == "plugins")
                 takePlugins(value);
         }
     }
 
-    void takeRootDirs(const Json& roots, std::string_view folder)
+    void takePaths(const Json& list, std::string_view folder, std::optional<Strings>& paths) const
     {
-        Strings resolved;
-        for (const std::string& root : roots.texts())
-            resolved.push_back(resolve(folder, root));
-        config.rootDirs = resolved.empty() ? std::nullopt : std::optional(resolved);
+        if (!list.array())
+            return;
+        paths.emplace();
+        for (const std::string& written : list.texts())
+            paths->push_back(resolve(folder, written));
     }
 
     void takePlugins(const Json& plugins)
@@ -192,6 +238,16 @@ Result<TsConfig> TsConfig::read(const Project& project)
     if (!reader.missing.empty() && !namesFolders)
         return fail("{}; if it is in a package, install the project's packages", reader.missing);
     return std::move(reader.config);
+}
+
+bool TsConfig::selects(std::string_view file) const
+{
+    std::vector<std::string_view> names = split(file, '/');
+    auto matches = [&](const std::string& pattern) { return reaches(split(pattern, '/'), names); };
+    if (files && std::ranges::find(*files, file) != files->end())
+        return true;
+    bool isIncluded = include ? std::ranges::any_of(*include, matches) : !files;
+    return isIncluded && (!exclude || std::ranges::none_of(*exclude, matches));
 }
 
 Result<std::string> withTransformer(std::string_view text, std::string_view transformer)

@@ -10,6 +10,12 @@ struct TsConfig
 {
     static Result<TsConfig> read(const Project& project);
 
+    /// By `files`, `include` and `exclude`. The compiler also takes whatever those files import.
+    [[nodiscard]] bool selects(std::string_view file) const;
+
+    std::optional<Strings> files;
+    std::optional<Strings> include;
+    std::optional<Strings> exclude;
     std::optional<std::string> rootDir;
     std::optional<Strings> rootDirs;
     std::optional<std::string> outDir;

@@ -56,6 +56,10 @@ Result<std::optional<TypeScriptBuild>> TypeScriptBuild::find(Project& project, c
     {
         if (!(isTypeScript(file) || isLuauFile(file)) || !holds(file))
             continue;
+        // A spec that the build leaves out would silently never run, so it is still expected.
+        if (isTypeScript(file) && !isSuite(file) && !config.selects(project.absolute(file)) &&
+            !project.tree.isFile(project.absolute(build.outputOf(file))))
+            continue;
         if (isTypeScript(file))
             build.sources.push_back(file);
         if (std::string output = build.outputOf(file); output != file)

@@ -100,14 +100,16 @@ def compiled_example(tmp_path_factory):
     return example.root
 
 
+def copy_typescript(root, folder):
+    """A copy whose packages are hard links, since they are many."""
+    shutil.copytree(root, folder / "copy", ignore=shutil.ignore_patterns("node_modules"))
+    shutil.copytree(root / "node_modules", folder / "copy/node_modules", symlinks=True, copy_function=os.link)
+    return Project(folder / "copy")
+
+
 @pytest.fixture
 def typescript(compiled_example, tmp_path):
-    """A copy of that, whose packages are hard links, since they are many."""
-    shutil.copytree(compiled_example, tmp_path / "copy", ignore=shutil.ignore_patterns("node_modules"))
-    shutil.copytree(
-        compiled_example / "node_modules", tmp_path / "copy/node_modules", symlinks=True, copy_function=os.link
-    )
-    return Project(tmp_path / "copy")
+    return copy_typescript(compiled_example, tmp_path)
 
 
 @pytest.fixture

@@ -115,13 +115,14 @@ def test_testez_and_jest_run_in_the_engine(project, cloud, engine, falls_back):
 
 @pytest.mark.parametrize("falls_back", [False, True])
 def test_compiled_typescript_runs_in_the_cloud(typescript, cloud, falls_back):
-    expected = typescript.events()[-1]["passed"]
+    retry = "src/retry.spec.ts"
+    expected = typescript.events(retry)[-1]["passed"]
     typescript.write(
         "mohs.toml", f'[settings]\nfallback = "cloud"\ntimeout_ms = 15000\n{PLACE}rojo = "default.project.json"'
     )
     spec = typescript.root / "out/retry.spec.luau"
     spec.write_text('Instance.new("Part")\n' + spec.read_text())
-    assert typescript.events(*[] if falls_back else ["--cloud"], env=cloud.env)[-1]["passed"] == expected > 0
+    assert typescript.events(retry, *[] if falls_back else ["--cloud"], env=cloud.env)[-1]["passed"] == expected > 0
     assert len(cloud.tasks) == 1
 
 

@@ -47,7 +47,7 @@ def test_npm_package(archive, tmp_path, typescript):
     assert subprocess.run([mohs, "--no-such-flag"], capture_output=True).returncode == 2
 
     shutil.copytree(tmp_path / "user/node_modules/@mohs/cli", typescript.root / "node_modules/@mohs/cli")
-    for source in typescript.root.glob("src/**/*.ts"):
+    for source in [*typescript.root.glob("src/**/*.ts"), typescript.root / "tsconfig.json"]:
         source.write_text(source.read_text().replace("@mohs/types", "@mohs/cli"))
     run("node_modules/.bin/rbxtsc", cwd=typescript.root)
     assert json.loads(run(mohs, "--json", cwd=typescript.root).splitlines()[-1])["passed"] > 0
