@@ -66,4 +66,10 @@ std::optional<std::string> fromBase64(std::string_view text)
     return bytes;
 }
 
+std::optional<unsigned> base64Digit(char letter)
+{
+    uint8_t digit = kDigits[static_cast<uint8_t>(letter)];
+    return digit == kNoDigit ? std::nullopt : std::optional<unsigned>(digit);
+}
+
 } // namespace mohs

@@ -90,7 +90,7 @@ Result<std::optional<StoredMap>> findMap(const std::string& outputFile, std::str
         stored.code = output.substr(0, lastLine);
         if (url.starts_with("data:"))
         {
-            std::optional<std::string> text = decodeBase64(url.substr(url.find(',') + 1));
+            std::optional<std::string> text = fromBase64(url.substr(url.find(',') + 1));
             if (!text)
                 return fail("it is not in Base64");
             return StoredMap{std::move(*text), outputFile, stored.code};

@@ -70,7 +70,7 @@ def test_failures_name_their_typescript_lines(samples, flags):
 
 
 def test_failures_in_the_cloud_name_their_typescript_lines(samples, cloud):
-    place = '[place]\nuniverse_id = 1\nplace_id = 2\nrojo = "default.project.json"'
+    place = '[place]\nuniverse_id = 11\nplace_id = 22\nrojo = "default.project.json"'
     samples.write("mohs.toml", f"[settings]\ntimeout_ms = 15000\n{place}")
     assert failures(samples, "--cloud", env=cloud.env) == marked("boom")
 

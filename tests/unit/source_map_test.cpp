@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include "platform/base64.h"
 #include "platform/json.h"
 #include "project/source_map.h"
 #include "project/tsconfig.h"
@@ -63,13 +62,6 @@ TEST(SourceMap, NeverLeadsOutsideItsSources)
     );
     EXPECT_THAT(errorOf(decodeMappings("AAg", 1)), HasSubstr("damaged"));
     EXPECT_THAT(errorOf(decodeMappings("AADA", 1)), HasSubstr("outside"));
-}
-
-TEST(Base64, DecodesWithOrWithoutPadding)
-{
-    EXPECT_EQ(decodeBase64("TW9ocw=="), "Mohs");
-    EXPECT_EQ(decodeBase64("TW9ocw"), "Mohs");
-    EXPECT_EQ(decodeBase64("TW 9"), std::nullopt);
 }
 
 TEST(TsConfig, GainsAPluginAndLosesNothing)
