@@ -10,6 +10,7 @@ import pytest
 from conftest import REPOSITORY, compile_suites, copy_typescript
 
 SAMPLES = REPOSITORY / "tests/e2e/typescript"
+LCOV = ("--coverage", "--coverage-format", "lcov")
 
 # Adds statements and rewrites calls, as Flamework does, so that roblox-ts compiles a print with other lines.
 OTHER_TRANSFORMER = """
@@ -112,7 +113,7 @@ def read_lcov(text):
 
 
 def test_coverage_is_of_typescript_lines_without_the_runtime(samples):
-    lcov = samples.run("--simulate", "--coverage-format", "lcov", code=1).stdout
+    lcov = samples.run("--simulate", *LCOV, code=1).stdout
     files = read_lcov(lcov)
     assert list(files) == ["src/retry.ts", "src/shapes.ts"]
     assert all(files["src/retry.ts"].values())
@@ -123,13 +124,15 @@ def test_coverage_is_of_typescript_lines_without_the_runtime(samples):
     assert "export class Shape" in (samples.root / ".mohs/coverage.html").read_text()
 
     for shard in "12":
-        samples.run("--simulate", "--coverage", "--shard", f"{shard}/2", "--json", "--output", f"{shard}.json", code=None)
+        samples.run(
+            "--simulate", "--coverage", "--shard", f"{shard}/2", "--json", "--output", f"{shard}.json", code=None
+        )
     assert samples.run("merge", "1.json", "2.json", "--coverage-format", "lcov", code=1).stdout == lcov
 
 
 def test_coverage_globs_name_sources(samples):
     samples.write("mohs.toml", '[coverage]\ninclude = ["src/**/*.ts"]\nexclude = ["src/retry.ts", "**/*.spec.ts"]')
-    done = samples.run("src/retry.spec.ts", "--coverage-format", "lcov")
+    done = samples.run("src/retry.spec.ts", *LCOV)
     files = read_lcov(done.stdout)
     assert list(files) == ["src/shapes.ts"]
     assert not any(files["src/shapes.ts"].values())
