@@ -117,7 +117,7 @@ private:
 
     [[nodiscard]] std::string command() const
     {
-        return format("mohs {} -t {}", shellWord(subject.path), shellWord(subject.fullName));
+        return format("mohs {} -t {}", shellWord(options.source), shellWord(subject.fullName));
     }
 
     [[nodiscard]] std::string replayStem() const { return replayStemOf(options.source, slugOfTest(subject.fullName)); }

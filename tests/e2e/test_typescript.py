@@ -168,6 +168,30 @@ def test_lines_survive_another_transformer_a_bom_and_crlf(typescript):
     assert failures(typescript) == marked("boom")
 
 
+def test_jsx_has_its_lines(typescript):
+    config = json.loads((typescript.root / "tsconfig.json").read_text())
+    config["compilerOptions"] |= {"jsx": "react", "jsxFactory": "Ui.create"}
+    typescript.write("tsconfig.json", json.dumps(config))
+    typescript.write(
+        "src/view.spec.tsx",
+        """import { it } from "@mohs";
+const Ui = { create: (...values: unknown[]) => values };
+const Box = (props: { size?: number }) => props;
+it("renders", () => (
+	<Box>
+
+		<Box
+			size={error("line 8")}
+		/>
+	</Box>
+));
+""",
+    )
+    compile_suites(typescript)
+    failure = typescript.verdicts("src/view.spec.tsx:8", code=1)["renders"]["failure"]
+    assert failure["message"] == "src/view.spec.tsx:8: line 8"
+
+
 def test_init_sets_up_a_plugin_that_changes_no_code(typescript):
     with_plugin = (typescript.root / "out/retry.luau").read_text()
     config = json.loads((typescript.root / "tsconfig.json").read_text())

@@ -65,6 +65,8 @@ function trackOrigins({ ts, conditions, nodeFactory, sourceFiles, transformers, 
 	let pairs;
 	/** @type {ReturnType<Origins["currentFile"]>} */
 	let file;
+	/** @type {SourceFile | undefined} */
+	let compiledFile;
 	/** @type {Node | undefined} */
 	let translating;
 
@@ -81,13 +83,21 @@ function trackOrigins({ ts, conditions, nodeFactory, sourceFiles, transformers, 
 	wrap(sourceFiles, "transformSourceFile", (original, state, compiled) => {
 		const transformed = transformedFiles.get(compiled.fileName);
 		const source = transformed ? ts.getOriginalNode(transformed, ts.isSourceFile) : compiled;
+		compiledFile = compiled;
 		pairs = transformed && pairNodes(ts, transformed, compiled);
 		file = { source, outputPath: state.pathTranslator.getOutputPath(compiled.fileName) };
 		return original(state, compiled);
 	});
 
-	/** @type {(value: any) => value is Node} */
-	const isPartOfFile = (value) => typeof value?.getStart === "function" && !ts.isSourceFile(value);
+	/**
+	 * roblox-ts also translates nodes of its own, such as the name of the JSX factory.
+	 * @type {(value: any) => value is Node}
+	 */
+	const isPartOfFile = (value) =>
+		typeof value?.getStart === "function" &&
+		value.pos >= 0 &&
+		value !== compiledFile &&
+		value.getSourceFile() === compiledFile;
 
 	/** @type {Parameters<typeof wrap>[2]} */
 	const translate = (original, ...values) => {
