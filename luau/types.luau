@@ -82,6 +82,10 @@ export type Host = {
 
 	spawn: (thread: thread, ...any) -> (),
 	flushDeferred: () -> (),
+	-- Whether some thread is yet to be woken by the scheduler.
+	hasWaitingThreads: () -> boolean,
+	-- The runtime's own modules that have an `exit`.
+	processModules: { string }?,
 	useTimers: (timers: FakeTimers?) -> (),
 	-- Returns whether anything listens for frames, and fires one of this length if it is given.
 	fireFrame: (seconds: number?) -> boolean,
@@ -89,6 +93,8 @@ export type Host = {
 	lineOf: ((source: string, line: number) -> number?)?,
 	-- For the same: the file that a frame is in.
 	fileOf: ((source: string, line: number) -> string)?,
+	-- The spec runs on a simulated server or client.
+	isSimulated: boolean?,
 	-- Makes an Instance give this function for its method, or with none its own again.
 	replaceMethod: ((instance: any, name: string, replacement: Callback?) -> ())?,
 	-- The C++ half of `@mohs/sim`, which only the native backend has.
@@ -120,6 +126,10 @@ export type Options = {
 	focusElsewhere: boolean?,
 	shuffleSeed: number?,
 	evaluateOnly: boolean?,
+	-- The whole file is one test.
+	isScript: boolean?,
+	-- Earlier files may have loaded its modules already.
+	sharesModules: boolean?,
 	-- The full name of the one test to run, for one of its seeds.
 	trial: string?,
 	-- Leave out the tests that have no seeds.

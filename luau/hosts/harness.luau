@@ -77,6 +77,7 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 
 	local host: any = table.clone(loader)
 	host.spawn, host.flushDeferred = threads.task.spawn, threads.flushDeferred
+	host.hasWaitingThreads, host.processModules = threads.hasWaiting, runtime.processModules
 	host.clock, host.owner = os.clock, threads.owner
 	-- Each event is passed on as it is. A few are replaced below, since this host must know of them too.
 	for _, kind in bundle.events do

@@ -22,6 +22,7 @@ function hosts.lune(globals, token, run)
 		task = globals.require("@lune/task"),
 		wire = wire.new(token, globals.print),
 		require = globals.require,
+		processModules = { "@lune/process" },
 		game = nil,
 	})
 	-- It would wait for any timer that is left.
@@ -33,6 +34,7 @@ function hosts.lute(globals, token, run)
 		task = globals.require("@std/task"),
 		wire = wire.new(token, globals.print),
 		require = globals.require,
+		processModules = { "@lute/process", "@std/process" },
 		game = nil,
 	})
 	return globals.require("@lute/process").exit(0)

@@ -14,6 +14,7 @@ export type Threads = {
 	flushDeferred: () -> (),
 	-- Reports the errors of threads that were made with `coroutine.create`.
 	inspect: () -> (),
+	hasWaiting: () -> boolean,
 	cancelAll: () -> number,
 }
 
@@ -142,6 +143,15 @@ return function(
 				end
 			end
 		end
+	end
+
+	function self.hasWaiting(): boolean
+		for thread in waiting do
+			if coroutine.status(thread) == "suspended" then
+				return true
+			end
+		end
+		return #deferred > 0
 	end
 
 	function self.cancelAll(): number

@@ -41,6 +41,8 @@ export type Runtime = {
 	-- What it flushes reaches Mohs even if the next thing to run never ends.
 	wire: wire.Wire,
 	require: (target: any) -> any,
+	-- Its own modules that have an `exit`.
+	processModules: { string }?,
 	-- The engine's globals, where the place can be reached and added to.
 	game: any,
 	newInstance: ((className: string) -> any)?,

@@ -1,9 +1,13 @@
 --!strict
 -- Loads a spec file and recognises its style.
 local promise = require("./promise")
+local registry = require("./registry")
 local types = require("./types")
 
 local NONE: { string } = {}
+
+-- src/cli/workspace.cpp knows it too.
+local NO_TESTS = "(no tests)"
 
 local styles = {}
 
@@ -32,7 +36,15 @@ local function prepare(session: types.Session)
 		end
 	end
 	for _, path in options.setupFiles or NONE do
-		host.requireActual(host.handleOf(path))
+		-- Its hooks belong to one file, so it must run again even where modules load only once.
+		if options.sharesModules then
+			host.load(path)()
+		else
+			host.requireActual(host.handleOf(path))
+		end
+		if not isEmpty(session) then
+			error(`{path} is a setup module, which may add hooks but no tests`, 0)
+		end
 	end
 end
 
@@ -43,6 +55,11 @@ function styles.collectFile(session: types.Session)
 	end
 
 	prepare(session)
+	if session.options.isScript then
+		require("@self/script")(session)
+		return
+	end
+
 	local path = session.options.path
 	local exported = promise.await(session.host.load(path)())
 	local suite = if type(exported) == "table" then rawget(exported, "default") else exported
@@ -60,6 +77,9 @@ function styles.collectFile(session: types.Session)
 			-- Such a file may hold nothing but hooks for its folder.
 			if string.find(`/{path}`, "/init%.spec%.luau?$") then
 				return
+			elseif isEmpty(session) and not session.options.bench then
+				-- TestEZ lets a file opt out, as those for the client do on a server.
+				registry.test("skip", NO_TESTS, nil, `{path} declares no tests`)
 			end
 		end
 	elseif type(exported) == "table" and type(rawget(exported, "Functions")) == "table" then
@@ -67,7 +87,11 @@ function styles.collectFile(session: types.Session)
 	end
 
 	if isEmpty(session) then
-		error(`{path} has no tests; call it(...), or return function(t) and call t.test(...)`, 0)
+		error(
+			`{path} has no tests; call it(...), or return function(t) and call t.test(...). `
+				.. 'If it checks things as it runs, give its suite style = "script" in mohs.toml',
+			0
+		)
 	end
 end
 

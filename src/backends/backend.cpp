@@ -49,6 +49,7 @@ Result<> runWithFallback(const Job& job)
     Result<> outcome = runNative(native);
 
     PlannedSuite again{job.suite.name, *job.suite.fallback, job.suite.isolation, job.suite.place, {}, {}};
+    again.style = job.suite.style;
     // A launch of Studio for each file would take minutes.
     if (again.backend == BackendKind::Studio && again.isolation == Isolation::File)
         again.isolation = Isolation::Modules;
@@ -149,7 +150,16 @@ RunnerOptions Job::runnerOptions(const PlannedFile& file) const
     // By the path alone, so that a file shuffles the same way whatever else is selected.
     if (settings.shuffleSeed)
         selection.shuffleSeed = stableHash(file.path, *settings.shuffleSeed + (uint64_t{file.repetition} << 32)) >> 34;
-    return {file.path, file.sourceOrPath(), settings.timeoutMs, file.companions, file.jest, std::move(selection)};
+    return {
+        file.path,
+        file.sourceOrPath(),
+        settings.timeoutMs,
+        file.companions,
+        file.jest,
+        std::move(selection),
+        suite.style == Style::Script,
+        suite.isolation == Isolation::Run
+    };
 }
 
 void runPlan(ModuleCache& modules, const Plan& plan, RunSettings settings, const Judge& judge, Run& run)

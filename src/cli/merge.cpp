@@ -43,7 +43,7 @@ Result<> merge(const Options& options, const std::string& folder, const Project&
 
 int mergeCommand(const Options& options, const std::string& folder, double startedAt)
 {
-    Result<std::unique_ptr<Project>> project = Project::open(folder, options.config);
+    Result<std::unique_ptr<Project>> project = Project::find(folder, options.config);
     auto work = [&](Run& run)
     { return project ? merge(options, folder, **project, run) : tl::unexpected(project.error()); };
     return reportRun(options, folder, project ? project->get() : nullptr, startedAt, work);

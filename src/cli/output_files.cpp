@@ -60,7 +60,7 @@ bool isDataInPlace(const std::string& file, const std::string& rojoFile, Project
 {
     if ((project.globals == Globals::Plain && rojoFile.empty()) || holdsOnlyAReport(file))
         return false;
-    Result<std::unique_ptr<Place>> place = Place::make(project.tree, project.root, rojoFile, {});
+    Result<std::unique_ptr<Place>> place = Place::make(project.tree, project.root, rojoFile, {}, {});
     const PlaceNode* instance = place ? (*place)->instanceOf(file) : nullptr;
     if (!instance || !instance->isWithin((*place)->game()))
         return false;

@@ -39,7 +39,7 @@ Result<> runWorkspace(Workspace& workspace, const Options& options, Run& run)
 
 int runCommand(const Options& options, const std::string& folder, double startedAt)
 {
-    Result<std::unique_ptr<Project>> project = Project::open(folder, options.config);
+    Result<std::unique_ptr<Project>> project = Project::find(folder, options.config);
     std::optional<Workspace> workspace;
     if (project)
         workspace.emplace(std::move(*project), options, folder);

@@ -105,7 +105,7 @@ private:
     {
         MOHS_TRY(
             auto project,
-            Project::open(folder, options.config, [this](const std::string& path) { watcher.watch(path); })
+            Project::find(folder, options.config, [this](const std::string& path) { watcher.watch(path); })
         );
         workspace.emplace(std::move(project), options, folder);
         replan();

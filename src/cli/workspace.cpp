@@ -1,10 +1,12 @@
 #include "cli/workspace.h"
 
+#include "cli/advice.h"
 #include "cli/sharding.h"
 #include "cli/source_lines.h"
 #include "cli/stored_checks.h"
 #include "plan/coverage_scope.h"
 #include "platform/system.h"
+#include "project/package_tools.h"
 #include "project/stored_files.h"
 
 #include <random>
@@ -15,6 +17,9 @@ namespace mohs
 
 namespace
 {
+
+/// The skipped test that luau/styles gives a TestEZ spec which declares none.
+constexpr std::string_view kNoTests = "(no tests)";
 
 unsigned workersFor(const Options& options, const Config& config)
 {
@@ -99,6 +104,7 @@ Workspace::Workspace(std::unique_ptr<Project> opened, const Options& options, st
           .cloud = options.cloud,
           .simulates = options.simulate,
           .benchmarks = options.command == Command::Bench,
+          .keepsToFolder = !options.config,
       }
     , movesStoredFiles(options.command != Command::List)
     , measuresCoverage(options.command == Command::Run && (options.wantsCoverage() || project->config.coverage.min))
@@ -177,7 +183,12 @@ Result<> Workspace::mapPlace()
         place.inherit(suite.place);
         hasTree |= suite.world.globals.value_or(Globals::Plain) != Globals::Plain;
     }
-    if (!hasTree && place.rojo.empty())
+    hasTree |= !place.rojo.empty();
+    Strings subprojects;
+    for (const std::string& file : inventory.files)
+        if (isRojoProject(file) && contains(file, "/"))
+            subprojects.push_back(file);
+    if (!hasTree && subprojects.empty())
         return {};
 
     std::vector<Glob> globs = knownGlobs({kDefaultSpecGlob, kBenchGlob});
@@ -185,17 +196,29 @@ Result<> Workspace::mapPlace()
         globs.insert(globs.end(), suite.include.begin(), suite.include.end());
     Strings specs = inventory.filesFor(globs);
     std::erase_if(specs, [&](const std::string& file) { return !matchesSpec(globs, file); });
-    return project->mapPlace(place.rojo.empty() ? "" : project->absolute(place.rojo), specs);
+    if (!hasTree)
+    {
+        project->adoptSubproject(specs, subprojects);
+        return {};
+    }
+    return project->mapPlace(place.rojo.empty() ? "" : project->absolute(place.rojo), specs, subprojects);
 }
 
 Result<> Workspace::readJestConfigs()
 {
     Strings files;
-    std::ranges::copy_if(inventory.files, std::back_inserter(files), isJestConfig);
-    MOHS_TRY(std::vector<Json> settings, evaluateNatively(modules, files));
+    if (project->config.readsJestConfigs)
+        std::ranges::copy_if(inventory.files, std::back_inserter(files), isJestConfig);
+    Result<std::vector<Json>> settings = evaluateNatively(modules, files);
+    if (!settings)
+    {
+        Strings advice = adviseOnInstalling(project->tree, project->root);
+        advice.emplace_back("To run without Jest's configurations, put jest_config = false at the top of mohs.toml.");
+        return fail("{}\n{}", settings.error().message, join(advice, "\n"));
+    }
     for (size_t i = 0; i < files.size(); ++i)
     {
-        MOHS_TRY(JestConfig config, JestConfig::make(*project, files[i], settings[i], warnings));
+        MOHS_TRY(JestConfig config, JestConfig::make(*project, files[i], (*settings)[i], warnings));
         inventory.jestConfigs.add(std::move(config));
     }
     return {};
@@ -276,11 +299,16 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     StoredChecks stored(*project, inventory, {options.update, selection.isContinuousIntegration});
     FilterUse filterUse(options.filters);
     SourceMaps maps(*project, inventory);
+    Advice advice(*project, inventory, part);
+    std::atomic<size_t> emptyFiles = 0;
     auto judge = [&](FileResult& file, Extent extent)
     {
         if (!settings.listOnly)
             stored.judge(file, extent);
         filterUse.note(file);
+        advice.note(file);
+        if (file.tests.size() == 1 && file.tests[0].skipped && file.tests[0].name == kNoTests)
+            ++emptyFiles;
         if (maps.mayExist())
             showSourceOfMessages(maps, file);
         // Baselines know a benchmark by the file that runs.
@@ -288,10 +316,11 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
             showSourceOfTests(maps, file);
     };
     runPlan(modules, part, settings, judge, run);
+    appendNew(summary.notes, advice.give());
 
     bool ranToEnd = !settings.listOnly && !run.isStopping();
-    bool asksForAll = !selection.benchmarks && selection.arguments.empty() && options.filters.empty() &&
-                      (!shard || shard->info.index == 1);
+    bool asksForAll = !selection.benchmarks && selection.arguments.empty() && !part.isNarrowed &&
+                      options.filters.empty() && (!shard || shard->info.index == 1);
     stored.finish(asksForAll && !changes && ranToEnd, summary);
     if (asksForAll)
         stored.warnOfReplaysWithoutSpec(summary);
@@ -313,6 +342,8 @@ Result<> Workspace::execute(Plan part, const Options& options, const ChangeSet* 
     // A part of a run may hold only such tests. For shards, the merge judges the whole.
     if (!shard && !changes && !settings.listOnly)
         MOHS_CHECK(run.checkNotAllNeedEngine());
+    if (!shard && !changes && emptyFiles > 0 && emptyFiles == summary.tests.total())
+        return fail("the selected files have no tests");
     if (summary.tests.total() > 0 || summary.exitCode() != 0 || wasInterrupted() ||
         (settings.listOnly && part.suites.empty()))
         return {};

@@ -4,6 +4,7 @@
 #include "modules/instance_route.h"
 #include "platform/path.h"
 #include "project/discovery.h"
+#include "project/root.h"
 
 namespace mohs
 {
@@ -52,6 +53,8 @@ public:
 
     Result<std::string> resolve(std::string_view request)
     {
+        if (contains(request, "\\"))
+            return resolve(replaceAll(request, "\\", "/"));
         if (namesJestGlobals(request))
             return std::string(kJestGlobals);
         Result<std::string> file = onDisk(request);
@@ -89,7 +92,7 @@ private:
         if (request.starts_with('@'))
             return followAlias(std::string(request), std::string(path::parent(from)));
         if (request != "." && request != ".." && !request.starts_with("./") && !request.starts_with("../"))
-            return fail("a path must start with ./, ../ or @. Did you mean \"./{}\"?", path::name(request));
+            return followBareSource(request);
 
         std::string_view folder = path::parent(from);
         if (!isInit(from))
@@ -98,7 +101,46 @@ private:
         // An init file stands for its folder. Older tools read its paths like any other file's.
         std::string standard = path::resolve(path::parent(folder), request);
         std::string older = path::resolve(folder, request);
-        return project.followsLest() ? firstOf({older, standard}) : firstOf({standard, older});
+        // Which of them wins can change when the other comes.
+        if (tried)
+            tried->push_back(older);
+        return prefersOlder(standard, older) ? firstOf({older, standard}) : firstOf({standard, older});
+    }
+
+    bool prefersOlder(const std::string& standard, const std::string& older)
+    {
+        if (project.followsLest())
+            return true;
+        if (filesFor(older).empty())
+            return false;
+        // `Bag/init` never means itself by `./Bag`.
+        return standard == path::parent(from) || project.aliases.hasDarkluaPaths(path::parent(from));
+    }
+
+    /// Only darklua has paths that start with a plain name.
+    Result<std::string> followBareSource(std::string_view request)
+    {
+        size_t slash = std::min(request.find('/'), request.size());
+        MOHS_TRY(auto source, project.aliases.findSource(path::parent(from), request.substr(0, slash)));
+        if (!source)
+            return fail("a path must start with ./, ../ or @. Did you mean \"./{}\"?", path::name(request));
+        return within(*source, request.substr(std::min(slash + 1, request.size())));
+    }
+
+    /// `rest`, from where an alias leads.
+    Result<std::string> within(const Aliases::Definition& alias, std::string_view rest)
+    {
+        std::string folder = alias.folder;
+        std::string target = replaceAll(alias.target, "\\", "/");
+        if (target == "~" || target.starts_with("~/"))
+        {
+            std::optional<std::string> home = homeFolder();
+            if (!home)
+                return fail("its alias leads to {}, and HOME is not set", target);
+            folder = *home;
+            target[0] = '.';
+        }
+        return firstOf({path::resolve(path::resolve(folder, target), rest)});
     }
 
     Result<std::string> followAlias(std::string request, std::string folder)
@@ -114,6 +156,10 @@ private:
                 return needsRuntime(request);
 
             MOHS_TRY(auto alias, project.aliases.find(folder, name));
+            if (!alias && name != "game")
+            {
+                MOHS_TRY(alias, project.aliases.findSource(folder, '@' + name));
+            }
             if (!alias && runtimeProviding(request))
                 return needsRuntime(request);
             if (!alias && name == "game")
@@ -125,9 +171,9 @@ private:
             if (!alias)
                 return fail("no .luaurc or .config.luau above this file defines the alias \"{}\"", name);
             if (!alias->target.starts_with('@'))
-                return firstOf({path::resolve(path::resolve(alias->folder, alias->target), rest)});
+                return within(*alias, rest);
 
-            request = rest.empty() ? alias->target : path::child(alias->target, rest);
+            request = replaceAll(rest.empty() ? alias->target : path::child(alias->target, rest), "\\", "/");
             folder = alias->folder;
         }
         return fail("its aliases lead to one another without end");

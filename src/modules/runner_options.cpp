@@ -58,6 +58,8 @@ Json RunnerOptions::toJson() const
     addFlag("listOnly", selection.listOnly);
     addFlag("focusElsewhere", selection.focusElsewhere);
     addFlag("searchesOnly", selection.searchesOnly);
+    addFlag("isScript", isScript);
+    addFlag("sharesModules", sharesModules);
     addFlag("evaluateOnly", evaluateOnly);
     addList("filter", selection.filters);
     addList("initSpecs", companions.initSpecs);

@@ -63,6 +63,10 @@ struct RunnerOptions
     /// The settings of the governing jest.config that concern a running file.
     std::optional<Json::Object> jest;
     TestSelection selection;
+    /// The whole file is one test.
+    bool isScript = false;
+    /// Earlier files may have loaded its modules already.
+    bool sharesModules = false;
     /// Load it as a module, and hand over its value.
     bool evaluateOnly = false;
     /// The full name of the one test to run, for one of its seeds.

@@ -19,6 +19,25 @@ Strings jestSnapshotsOf(Project& project, const std::string& spec)
     return {};
 }
 
+Result<Strings> findSetupFiles(Project& project, const Inventory& inventory, const PlannedSuite& suite)
+{
+    Strings files;
+    for (const std::string& entry : suite.setup)
+    {
+        std::string file = project.relative(project.absolute(entry));
+        if (inventory.typeScript)
+            file = inventory.typeScript->outputOf(file);
+        if (!isLuauFile(file) || !project.tree.isFile(project.absolute(file)))
+            return fail(
+                "setup names {}, which is no Luau file; give its whole path from the root.{}",
+                entry,
+                suggestion(file, inventory.files)
+            );
+        appendNew(files, {file});
+    }
+    return files;
+}
+
 /// What the folders of the specs hold, each looked at once.
 class Folders
 {
@@ -64,8 +83,10 @@ Result<> attachCompanions(Project& project, const Inventory& inventory, Plan& pl
     bool runsTypeScript = false;
     for (PlannedSuite& suite : plan.suites)
     {
+        MOHS_TRY(Strings setupFiles, findSetupFiles(project, inventory, suite));
         for (PlannedFile& file : suite.files)
         {
+            file.companions.setupFiles = setupFiles;
             const Folders::Facts& folder = folders.at(path::parent(file.path));
             file.companions.initSpecs = folder.initSpecs;
             std::erase(file.companions.initSpecs, file.path);
@@ -74,7 +95,7 @@ Result<> attachCompanions(Project& project, const Inventory& inventory, Plan& pl
 
             if (const JestConfig* jest = inventory.jestConfigs.governing(file.path))
             {
-                file.companions.setupFiles = jest->setupFiles;
+                appendNew(file.companions.setupFiles, jest->setupFiles);
                 file.jest = jest->runnerSettings;
             }
 

@@ -18,7 +18,7 @@ Strings measurableFiles(const Config& config, const Strings& files, SourceMaps& 
     const std::vector<Glob>& include = config.coverage.include;
     for (const std::string& file : files)
     {
-        if (!isLuauFile(file) || maps.isRuntime(file) || matchesSpec(exclude, file))
+        if (!isLuauFile(file) || maps.isRuntime(file) || config.isSetup(file) || matchesSpec(exclude, file))
             continue;
         auto isExcluded = [&](const std::string& source) { return matchesSpec(exclude, source); };
         auto includes = [&](const Glob& glob) { return matchesModule(glob, file, maps); };

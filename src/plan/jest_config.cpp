@@ -52,6 +52,12 @@ Result<Glob> parseJestGlob(std::string_view pattern)
     return Glob::parse(replaceAll(plain, "<rootDir>", "**"));
 }
 
+/// Of an Instance in the settings. Empty for any other value.
+std::string pathOf(const Json& value)
+{
+    return join(value["instance"].texts(), "/");
+}
+
 Strings oneOrMany(const Json& value)
 {
     return value.string() ? Strings{value.text()} : value.texts();
@@ -89,7 +95,9 @@ Result<> JestConfig::readPatterns(const Json& settings)
             {
                 std::regex regex(replaceAll(text, "<rootDir>", ""));
                 patterns.emplace_back(
-                    [regex](const std::string& path) { return std::regex_search('/' + path, regex); }, takesBack
+                    [regex](const std::string& path)
+                    { return std::regex_search(path, regex) || std::regex_search('/' + path, regex); },
+                    takesBack
                 );
             }
             catch (const std::regex_error& error)
@@ -106,15 +114,22 @@ Result<JestConfig> JestConfig::make(Project& project, const std::string& file, c
     JestConfig config;
     config.project = &project;
     config.file = file;
-    config.delegates = !settings["projects"].items().empty();
     MOHS_CHECK(config.readPatterns(settings));
 
-    for (const Json& root : settings["roots"].array() ? settings["roots"].items() : Json::Array{settings["rootDir"]})
-        if (root["instance"].array())
-            config.roots.push_back(join(root["instance"].texts(), "/"));
     const PlaceNode* own = project.place ? project.place->instanceOf(project.absolute(file)) : nullptr;
-    if (config.roots.empty() && own && own->parent && own->isWithin(project.place->game()))
-        config.roots.push_back(join(own->parent->names(), "/"));
+    config.rootDir = pathOf(settings["rootDir"]);
+    if (config.rootDir.empty() && own && own->parent && own->isWithin(project.place->game()))
+        config.rootDir = join(own->parent->names(), "/");
+    for (const Json& root : settings["roots"].items())
+        if (root["instance"].array())
+            config.roots.push_back(pathOf(root));
+    if (config.roots.empty() && !config.rootDir.empty())
+        config.roots.push_back(config.rootDir);
+
+    const Json::Array& projects = settings["projects"].items();
+    auto isOwnFolder = [&](const Json& other)
+    { return own && own->parent && other["instance"].array() && other["instance"].texts() == own->parent->names(); };
+    config.delegates = !projects.empty() && std::ranges::none_of(projects, isOwnFolder);
 
     for (const char* key : {"setupFiles", "setupFilesAfterEnv"})
     {
@@ -149,13 +164,21 @@ std::string JestConfig::placePath(const std::string& spec) const
     return asFile.substr(0, asFile.rfind('.'));
 }
 
+/// As Jest Lua writes it: from the name of `rootDir` down.
+std::string JestConfig::pathFromRootDir(const std::string& spec) const
+{
+    std::string whole = placePath(spec);
+    size_t lastSlash = rootDir.rfind('/');
+    return lastSlash != std::string::npos && path::isWithin(whole, rootDir) ? whole.substr(lastSlash + 1) : whole;
+}
+
 bool JestConfig::selects(const std::string& spec) const
 {
     if (contains(spec, "__snapshots__/") || isJestConfig(spec))
         return false;
 
     // Jest Lua matches paths in the place, and its newer releases also those on disk.
-    std::string path = placePath(spec);
+    std::string path = pathFromRootDir(spec);
     bool isSelected = !patterns.empty() && patterns[0].second;
     for (const auto& [matches, takesBack] : patterns)
         if (matches(path) || matches(spec))

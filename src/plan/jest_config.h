@@ -26,11 +26,14 @@ private:
     using Pattern = std::function<bool(const std::string&)>;
 
     [[nodiscard]] std::string placePath(const std::string& spec) const;
+    [[nodiscard]] std::string pathFromRootDir(const std::string& spec) const;
     Result<> readPatterns(const Json& settings);
 
     Project* project = nullptr;
     /// Paths in the place, joined by slashes. Without any, the configuration's folder stands in.
     Strings roots;
+    /// In the same form, or empty.
+    std::string rootDir;
     /// It only lists other projects, whose own configurations choose the files.
     bool delegates = false;
     /// In order; the flag marks one that takes matches back.

@@ -7,9 +7,7 @@
 namespace mohs
 {
 
-Result<std::optional<PathSelector>> PathSelector::parse(
-    Project& project, const std::string& folder, const std::string& argument, bool mayBePart
-)
+Result<PathSelector> PathSelector::parse(Project& project, const std::string& folder, const std::string& argument)
 {
     PathSelector selector;
     selector.argument = argument;
@@ -28,9 +26,7 @@ Result<std::optional<PathSelector>> PathSelector::parse(
     }
 
     selector.isSubstring = inspectFile(target).kind == FileKind::Missing;
-    if (selector.isSubstring && !mayBePart)
-        return std::nullopt;
-    selector.path = selector.isSubstring ? argument : project.relative(target);
+    selector.path = selector.isSubstring ? replaceAll(argument, "\\", "/") : project.relative(target);
     return selector;
 }
 

@@ -5,15 +5,14 @@
 namespace mohs
 {
 
-/// One argument that picks files: a file, a folder, or a file with a line.
+/// One argument that picks files: a file, a folder, a file with a line, or a part of a path.
 class PathSelector
 {
 public:
-    /// Nothing when `argument` names no file or folder. With `mayBePart` it is then read as a part of a path.
-    static Result<std::optional<PathSelector>> parse(
-        Project& project, const std::string& folder, const std::string& argument, bool mayBePart
-    );
+    static Result<PathSelector> parse(Project& project, const std::string& folder, const std::string& argument);
 
+    /// Whether it names no file or folder, and so picks the paths that hold it.
+    [[nodiscard]] bool isPart() const { return isSubstring; }
     [[nodiscard]] bool matches(std::string_view file) const;
 
     /// Makes a source pick its compiled output, which is what runs. Fails for a line that no source map can place.

@@ -55,7 +55,7 @@ public:
                     addSuite(suite, unmatched);
         for (const Selector& selector : unmatched)
             if (!selector.matched)
-                return fail("no {} file matches {}. {}", kind, selector.argument, describeGlobs(named));
+                return fail("{}", explainUnmatched(selector));
 
         if (!unsimulatedClientSuite.empty())
             return fail(
@@ -82,27 +82,26 @@ private:
                 continue;
             }
 
-            bool mayBePart = selection.benchmarks || project.layout == Layout::Hexagon;
-            MOHS_TRY(
-                std::optional<PathSelector> selector,
-                PathSelector::parse(project, selection.folder, argument, mayBePart)
-            );
-            if (!selector)
-            {
-                Strings names;
-                for (const SuiteConfig& suite : suites)
-                    names.push_back(suite.name);
-                return fail(
-                    "\"{}\" is no suite, file or folder. The suites are: {}.{}",
-                    argument,
-                    join(names, ", "),
-                    suggestion(argument, names)
-                );
-            }
-            MOHS_CHECK(selector->followBuild(project, inventory));
-            selectors.push_back({std::move(*selector)});
+            MOHS_TRY(PathSelector selector, PathSelector::parse(project, selection.folder, argument));
+            MOHS_CHECK(selector.followBuild(project, inventory));
+            selectors.push_back({std::move(selector)});
         }
         return {};
+    }
+
+    [[nodiscard]] std::string explainUnmatched(const Selector& selector) const
+    {
+        if (!selector.isPart() || selection.benchmarks)
+            return format("no {} file matches {}. {}", kind, selector.argument, describeGlobs(named));
+        Strings names;
+        for (const SuiteConfig& suite : suites)
+            names.push_back(suite.name);
+        return format(
+            "\"{}\" is no suite, file or folder, and no spec's path holds it. The suites are: {}.{}",
+            selector.argument,
+            join(names, ", "),
+            suggestion(selector.argument, names)
+        );
     }
 
     [[nodiscard]] bool runsUnnamed(const SuiteConfig& suite) const
@@ -134,7 +133,7 @@ private:
     /// Where the user declares no suites, a Jest configuration chooses the files of its part of the project.
     bool isSpecOf(const SuiteConfig& suite, const std::string& file)
     {
-        if (!isLuauFile(file))
+        if (!isLuauFile(file) || project.config.isSetup(file))
             return false;
         bool matches = matchesSpec(suite.include, file);
         const JestConfig* jest =
@@ -162,6 +161,9 @@ private:
         planned.signalBehavior = world.signalBehavior.value_or(signalBehaviorOf(project.place.get()));
         if (planned.side == Side::Client && planned.backend == BackendKind::Native && !planned.isSimulated())
             unsimulatedClientSuite = suite.name;
+        planned.style = suite.style;
+        planned.setup = project.config.setup;
+        appendNew(planned.setup, suite.setup);
         planned.place.inherit(suite.place);
         planned.place.inherit(project.config.place);
         bool ownHostPerFile = planned.backend == BackendKind::Native || planned.backend == BackendKind::Cloud;
@@ -293,7 +295,27 @@ private:
             return fail("nothing runs natively. {}", cloudNote);
         if (chosen.empty())
             return fail("every suite has default = false; name the one to run");
-        return fail("found no {} files in {}. {}", kind, project.root, describeGlobs(chosen));
+        return fail("found no {} files in {}. {}{}", kind, project.root, describeGlobs(chosen), suggestSuite());
+    }
+
+    /// For a project whose tests are named in another way.
+    [[nodiscard]] std::string suggestSuite() const
+    {
+        static const std::vector<Glob> kLikelyTests =
+            knownGlobs({"**/{[Tt]est,[Tt]ests,[Ss]pec,[Ss]pecs}{,/*}.{luau,lua}"});
+        auto isLikely = [](const std::string& file) { return matchesAny(kLikelyTests, file); };
+        auto file = std::ranges::find_if(inventory.files, isLikely);
+        if (declaresSuites() || selection.benchmarks || file == inventory.files.end())
+            return "";
+        auto runner = std::ranges::find_if(
+            inventory.files,
+            [&](const std::string& each) { return isLikely(each) && asciiLower(path::name(each)).starts_with("test"); }
+        );
+        return format(
+            "\nOther files need a suite in mohs.toml. With the last line, each runs as one test:\n\n"
+            "  [suites.tests]\n  include = [\"{}\"]\n  style = \"script\"",
+            runner == inventory.files.end() ? *file : *runner
+        );
     }
 
     Project& project;
@@ -312,6 +334,26 @@ private:
     std::string misnamed;
     Plan plan;
 };
+
+void keepToFolder(Plan& plan, const Project& project, const std::string& folder)
+{
+    auto isInside = [&](const PlannedFile& file)
+    { return path::isWithin(file.path, folder) || path::isWithin(file.source, folder); };
+    size_t inside = 0;
+    for (const PlannedSuite& suite : plan.suites)
+        inside += static_cast<size_t>(std::ranges::count_if(suite.files, isInside));
+    if (inside == 0 || inside == plan.fileCount())
+        return;
+
+    plan.notes.push_back(format(
+        "Not run: {} outside {}. The project's root is {}.",
+        counted(plan.fileCount() - inside, "file"),
+        folder,
+        path::relative(project.root, project.absolute(folder))
+    ));
+    plan.keepIf([&](const PlannedSuite& /*suite*/, const PlannedFile& file) { return isInside(file); });
+    plan.isNarrowed = true;
+}
 
 } // namespace
 
@@ -349,6 +391,8 @@ Result<Plan> makePlan(Project& project, const Inventory& inventory, const Select
     MOHS_TRY(Plan plan, Planner(project, inventory, selection).make());
     plan.configModules = inventory.jestConfigs.files();
     MOHS_CHECK(attachCompanions(project, inventory, plan));
+    if (selection.keepsToFolder && selection.arguments.empty() && selection.folder != project.root)
+        keepToFolder(plan, project, project.relative(selection.folder));
     return plan;
 }
 

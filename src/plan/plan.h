@@ -25,6 +25,8 @@ struct Selection
     bool simulates = false;
     /// Benchmark files, in place of the suites.
     bool benchmarks = false;
+    /// Without arguments, only the files under `folder` run, if there are any.
+    bool keepsToFolder = false;
     /// What the flags say of the place, which beats the configuration.
     PlaceConfig place;
     bool isContinuousIntegration = false;
@@ -66,6 +68,10 @@ struct PlannedSuite
     Side side = Side::Server;
     SignalBehavior signalBehavior = SignalBehavior::Immediate;
 
+    Style style = Style::Spec;
+    /// Relative to the root, and as the configuration spells them.
+    Strings setup;
+
     [[nodiscard]] bool isSimulated() const { return backend == BackendKind::Native && globals == Globals::Simulated; }
     /// As reports give it.
     [[nodiscard]] std::string_view backendName() const { return isSimulated() ? "simulated" : nameOf(backend); }
@@ -79,6 +85,8 @@ struct Plan
     Strings configModules;
     Strings notes;
     Strings warnings;
+    /// The working folder has left files out.
+    bool isNarrowed = false;
 
     [[nodiscard]] size_t fileCount() const;
     [[nodiscard]] std::set<std::string> paths() const;

@@ -102,6 +102,7 @@ Result<File> File::create(const std::string& path)
 
 FileInfo inspectFile(const std::string& path)
 {
+    constexpr uint64_t kStickyBit = 01000;
     Request request;
     if (uv_fs_stat(nullptr, &request, path.c_str(), nullptr) < 0)
         return {};
@@ -109,7 +110,8 @@ FileInfo inspectFile(const std::string& path)
     return {
         kindOf(request.statbuf.st_mode),
         static_cast<double>(modified.tv_sec) + (static_cast<double>(modified.tv_nsec) / 1e9),
-        request.statbuf.st_ino
+        request.statbuf.st_ino,
+        (request.statbuf.st_mode & kStickyBit) != 0
     };
 }
 

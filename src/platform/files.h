@@ -19,6 +19,8 @@ struct FileInfo
     double modifiedSeconds = 0;
     /// Differs from that of every other file on its disk.
     uint64_t identity = 0;
+    /// A folder such as /tmp, in which every user keeps files.
+    bool isShared = false;
 };
 
 struct FolderEntry

@@ -128,4 +128,68 @@ Result<std::optional<Aliases::Definition>> Aliases::find(std::string_view folder
     }
 }
 
+Result<DarkluaRequires> Aliases::readDarklua(std::string_view folder)
+{
+    Strings names;
+    if (const FileTree::Listing& listing = tree.list(folder))
+        for (const FolderEntry& entry : *listing)
+            if (isDarkluaConfig(entry.name))
+                names.push_back(entry.name);
+
+    DarkluaRequires found;
+    for (const std::string& name : darkluaConfigsAmong(names))
+    {
+        std::string file = path::child(folder, name);
+        Result<Json> config = readTextFile(file).and_then(parseJson5);
+        if (!config)
+            return fail("{}: {}", path::relative(file, root), config.error().message);
+        found.read(*config);
+    }
+    return found;
+}
+
+const Result<DarkluaRequires>& Aliases::darkluaIn(std::string_view folder)
+{
+    auto known = darklua.find(folder);
+    if (known == darklua.end())
+        known = darklua.emplace(folder, readDarklua(folder)).first;
+    return known->second;
+}
+
+Result<std::optional<Aliases::Definition>> Aliases::findSource(std::string_view folder, std::string_view name)
+{
+    std::string key = asciiLower(name);
+    std::scoped_lock lock(mutex);
+    for (; path::isWithin(folder, root); folder = path::parent(folder))
+    {
+        const Result<DarkluaRequires>& found = darkluaIn(folder);
+        if (!found)
+            return tl::unexpected(found.error());
+        if (auto source = found->sources.find(key); source != found->sources.end())
+            return Definition{source->second, std::string(folder)};
+        if (folder == root)
+            break;
+    }
+    return std::nullopt;
+}
+
+bool Aliases::hasDarkluaPaths(std::string_view folder)
+{
+    std::scoped_lock lock(mutex);
+    for (; path::isWithin(folder, root); folder = path::parent(folder))
+    {
+        if (const Result<DarkluaRequires>& found = darkluaIn(folder); found && found->hasPathMode)
+            return true;
+        if (folder == root)
+            break;
+    }
+    return false;
+}
+
+void Aliases::forget()
+{
+    tables.clear();
+    darklua.clear();
+}
+
 } // namespace mohs

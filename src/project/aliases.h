@@ -1,5 +1,6 @@
 #pragma once
 
+#include "project/darklua.h"
 #include "project/file_tree.h"
 
 #include <mutex>
@@ -7,7 +8,8 @@
 namespace mohs
 {
 
-/// The require aliases that `.luaurc` and `.config.luau` files declare. Safe to use from many threads.
+/// The require aliases that `.luaurc` and `.config.luau` files declare, and darklua's `sources`. Safe to use from many
+/// threads.
 class Aliases
 {
 public:
@@ -23,18 +25,26 @@ public:
     /// The nearest definition of `name`, in any letter case, at or above `folder`.
     Result<std::optional<Definition>> find(std::string_view folder, std::string_view name);
 
+    /// The same among darklua's sources, up to the root. Here `name` has its `@`, since a source need not.
+    Result<std::optional<Definition>> findSource(std::string_view folder, std::string_view name);
+    /// Whether darklua reads `./x` in an `init` file of this folder as the file beside it.
+    bool hasDarkluaPaths(std::string_view folder);
+
     /// Folders have come or gone, with whatever files they hold. Not during a run.
-    void forget() { tables.clear(); }
+    void forget();
 
 private:
     using Table = StringMap<std::string>;
 
     Result<Table> read(const std::string& folder);
+    Result<DarkluaRequires> readDarklua(std::string_view folder);
+    const Result<DarkluaRequires>& darkluaIn(std::string_view folder);
 
     FileTree& tree;
     std::string root;
     std::mutex mutex;
     StringMap<Result<Table>> tables;
+    StringMap<Result<DarkluaRequires>> darklua;
 };
 
 } // namespace mohs

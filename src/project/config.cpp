@@ -84,6 +84,17 @@ std::optional<std::vector<Glob>> readGlobs(TomlTable& table, std::string_view ke
     return globs;
 }
 
+Strings readSetup(TomlTable& table)
+{
+    Strings files;
+    for (const std::string& entry : table.strings("setup").value_or(Strings()))
+    {
+        std::string file = replaceAll(entry, "\\", "/");
+        files.push_back(file.substr(file.starts_with("./") ? 2 : 0));
+    }
+    return files;
+}
+
 WorldConfig readWorld(TomlTable& table)
 {
     return {
@@ -109,6 +120,8 @@ SuiteConfig readSuite(TomlTable& suites, const std::string& name)
         .place = readPlace(table),
         .fallback = readFallback(table),
         .world = readWorld(table),
+        .style = readName<Style>(table, "style").value_or(Style::Spec),
+        .setup = readSetup(table),
     };
 }
 
@@ -125,6 +138,8 @@ void readSettings(TomlTable& table, Config& config)
     if (auto fallback = readFallback(table))
         config.fallback = fallback;
     config.allowStrayErrors = table.boolean("allow_stray_errors").value_or(config.allowStrayErrors);
+    appendNew(config.setup, readSetup(table));
+    config.readsJestConfigs = table.boolean("jest_config").value_or(config.readsJestConfigs);
 }
 
 void readRoot(TomlTable& root, Config& config)
@@ -186,6 +201,12 @@ void WorldConfig::inherit(const WorldConfig& other)
     globals = globals ? globals : other.globals;
     side = side ? side : other.side;
     signalBehavior = signalBehavior ? signalBehavior : other.signalBehavior;
+}
+
+bool Config::isSetup(std::string_view file) const
+{
+    auto isIn = [&](const Strings& files) { return std::ranges::find(files, file) != files.end(); };
+    return isIn(setup) || std::ranges::any_of(suites, isIn, &SuiteConfig::setup);
 }
 
 Result<PlaceConfig> choosePlace(

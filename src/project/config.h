@@ -62,6 +62,15 @@ enum class Layout : uint8_t
     Hexagon,
 };
 
+/// How a suite's files hold their tests.
+enum class Style : uint8_t
+{
+    /// Each declares them, in whichever way the framework recognises.
+    Spec,
+    /// Each is one test.
+    Script,
+};
+
 /// The words for an enumeration's values, in their order.
 template<typename Enum>
 inline constexpr std::array<std::string_view, 0> kNames{};
@@ -79,6 +88,8 @@ template<>
 inline constexpr std::array<std::string_view, 2> kNames<SignalBehavior>{"immediate", "deferred"};
 template<>
 inline constexpr std::array<std::string_view, 2> kNames<Layout>{"standard", "hexagon"};
+template<>
+inline constexpr std::array<std::string_view, 2> kNames<Style>{"spec", "script"};
 
 template<typename Enum>
 std::string_view nameOf(Enum value)
@@ -130,6 +141,9 @@ struct SuiteConfig
     PlaceConfig place;
     std::optional<BackendKind> fallback;
     WorldConfig world;
+    Style style = Style::Spec;
+    /// Modules that run before each file, after those of the whole project.
+    Strings setup;
 };
 
 struct CoverageConfig
@@ -153,6 +167,9 @@ struct Config
     unsigned workers = 0;
     size_t memoryMb = 2048;
     bool allowStrayErrors = false;
+    /// Modules that run before each file, relative to the root.
+    Strings setup;
+    bool readsJestConfigs = true;
     CoverageConfig coverage;
     PlaceConfig place;
     /// `[places.NAME]` under the name "", and `[environments.ENV.places.NAME]` under ENV.
@@ -162,6 +179,9 @@ struct Config
     std::string studioExecutable;
     std::string gargantuanBinary;
     Strings warnings;
+
+    /// Whether the project or any suite has this file in its `setup`, which makes it neither a spec nor measured.
+    [[nodiscard]] bool isSetup(std::string_view file) const;
 };
 
 /// What `--place` and `--environment` choose. Either may be left out when that leaves one choice.

@@ -13,25 +13,18 @@ namespace mohs
 namespace
 {
 
-/// The `path = ...` values of `.gitmodules`. It names submodules whether or not they are checked out.
-Strings readSubmodules(FileTree& tree, const std::string& root)
-{
-    Strings folders;
-    std::string file = path::child(root, ".gitmodules");
-    std::string text = tree.isFile(file) ? readTextFile(file).value_or("") : "";
-    for (std::string_view line : splitLines(text))
-    {
-        size_t equals = line.find('=');
-        if (equals != std::string_view::npos && trim(line.substr(0, equals)) == "path")
-            folders.push_back(replaceAll(trim(line.substr(equals + 1)), "\"", ""));
-    }
-    return folders;
-}
-
 bool isPackageFolderName(std::string_view name)
 {
-    constexpr std::array<std::string_view, 7> kNames = {
-        "node_modules", "Packages", "DevPackages", "ServerPackages", "_Index", "luau_packages", "lune_packages"
+    constexpr std::array<std::string_view, 9> kNames = {
+        "node_modules",
+        "Packages",
+        "DevPackages",
+        "ServerPackages",
+        "_Index",
+        "luau_packages",
+        "lune_packages",
+        "roblox_packages",
+        "roblox_server_packages"
     };
     return std::ranges::find(kNames, name) != kNames.end();
 }
@@ -81,6 +74,20 @@ struct Walk
 };
 
 } // namespace
+
+Strings readSubmodules(FileTree& tree, const std::string& root)
+{
+    Strings folders;
+    std::string file = path::child(root, ".gitmodules");
+    std::string text = tree.isFile(file) ? readTextFile(file).value_or("") : "";
+    for (std::string_view line : splitLines(text))
+    {
+        size_t equals = line.find('=');
+        if (equals != std::string_view::npos && trim(line.substr(0, equals)) == "path")
+            folders.push_back(replaceAll(trim(line.substr(equals + 1)), "\"", ""));
+    }
+    return folders;
+}
 
 Result<Discovery> discoverFiles(FileTree& tree, const std::string& root)
 {
@@ -146,13 +153,14 @@ bool matchesSpec(const std::vector<Glob>& globs, std::string_view path)
 bool isConfigurationName(std::string_view name)
 {
     static const std::vector<Glob> kNames = knownGlobs({
-        "{mohs,lest,wally,pesde,rokit,aftman,foreman}.toml",
+        "{mohs,lest,wally,pesde,rotriever,rokit,aftman,foreman}.toml",
+        ".darklua*.json{,5}",
         ".{luaurc,config.luau,env,gitmodules}",
         "*.project.json{,c}",
         "{jest.config,init.spec}.lua{,u}",
         "*.{meta,model}.json{,c}",
         "{package,package-lock,tsconfig*}.json",
-        "{wally,pesde,yarn,bun}.lock",
+        "{wally,pesde,rotriever,yarn,bun}.lock",
         "pnpm-lock.yaml",
         "tessera.config.ts",
     });

@@ -15,6 +15,9 @@ struct Discovery
     Strings skipped;
 };
 
+/// The `path = ...` values of `.gitmodules`. It names submodules whether or not they are checked out.
+Strings readSubmodules(FileTree& tree, const std::string& root);
+
 /// A folder that cannot be listed is an error, since it might hold specs.
 Result<Discovery> discoverFiles(FileTree& tree, const std::string& root);
 

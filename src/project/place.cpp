@@ -17,6 +17,18 @@ void indexFiles(const RojoBuilder& builder, StringMap<const PlaceNode*>& byFile)
             byFile.try_emplace(instance.file, &instance);
 }
 
+/// As `test.project.json`, `unit-tests.project.json` and `tests/default.project.json` are, and `latest` is not.
+bool isNamedForTests(std::string_view file)
+{
+    std::string words = asciiLower(file);
+    std::ranges::replace_if(words, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+    return std::ranges::any_of(
+        split(words, ' '),
+        [](std::string_view word)
+        { return word.starts_with("test") || word == "spec" || word == "specs" || word == "jest"; }
+    );
+}
+
 } // namespace
 
 bool isRojoProject(std::string_view name)
@@ -32,47 +44,108 @@ Place::Place(FileTree& files, const std::string& root)
 {
 }
 
-Result<std::unique_ptr<Place>> Place::make(
-    FileTree& files, const std::string& root, const std::string& projectFile, const Strings& specs
-)
+/// The best of the Rojo projects that it has been shown.
+class Place::Choice
 {
-    Strings candidates;
-    if (!projectFile.empty())
-        candidates.push_back(projectFile);
-    else if (const FileTree::Listing& listing = files.list(root))
-        for (const FolderEntry& entry : *listing)
-            if (entry.kind == FileKind::File && isRojoProject(entry.name))
-                candidates.push_back(path::child(root, entry.name));
+public:
+    Choice(FileTree& files, const std::string& root, const Strings& specs)
+        : files(files)
+        , root(root)
+        , specs(specs)
+    {
+    }
 
-    std::unique_ptr<Place> best;
-    std::tuple<size_t, bool, bool> bestRank;
-    for (const std::string& candidate : candidates)
+    Result<> consider(const std::string& file)
     {
         auto place = std::make_unique<Place>(files, root);
-        MOHS_CHECK(place->buildProject(candidate));
+        MOHS_CHECK(place->buildProject(file));
+        size_t mapped = place->countMapped(specs);
+        if (mapped > 0)
+            mappers.push_back(file);
         std::tuple rank(
-            place->countMapped(specs), place->top == place->dataModel, path::name(candidate).starts_with("default.")
+            mapped,
+            place->top == place->dataModel,
+            isNamedForTests(path::relative(file, root)),
+            path::name(file).starts_with("default.")
         );
         if (!best || rank > bestRank)
         {
             best = std::move(place);
             bestRank = rank;
         }
+        return {};
     }
-    if (best)
-        return best;
 
-    best = std::make_unique<Place>(files, root);
-    MOHS_TRY(PlaceNode * folders, best->builder.buildFolder(root));
-    MOHS_CHECK(best->mountModel(*folders));
-    indexFiles(best->builder, best->byFile);
-    return best;
+    [[nodiscard]] bool mapsAny() const { return !mappers.empty(); }
+
+    /// Null if there was none.
+    std::unique_ptr<Place> take()
+    {
+        if (best)
+        {
+            std::erase(mappers, best->projectFile);
+            best->rivals = std::move(mappers);
+        }
+        return std::move(best);
+    }
+
+private:
+    FileTree& files;
+    const std::string& root;
+    const Strings& specs;
+    Strings mappers;
+    std::unique_ptr<Place> best;
+    std::tuple<size_t, bool, bool, bool> bestRank;
+};
+
+Result<std::unique_ptr<Place>> Place::make(
+    FileTree& files,
+    const std::string& root,
+    const std::string& projectFile,
+    const Strings& specs,
+    const Strings& subprojects
+)
+{
+    Choice choice(files, root, specs);
+    if (!projectFile.empty())
+    {
+        MOHS_CHECK(choice.consider(projectFile));
+        return choice.take();
+    }
+
+    if (const FileTree::Listing& listing = files.list(root))
+        for (const FolderEntry& entry : *listing)
+            if (entry.kind == FileKind::File && isRojoProject(entry.name))
+                MOHS_CHECK(choice.consider(path::child(root, entry.name)));
+    std::unique_ptr<Place> place = choice.mapsAny() ? nullptr : fromSubprojects(files, root, specs, subprojects);
+    if (!place)
+        place = choice.take();
+    if (place)
+        return place;
+
+    place = std::make_unique<Place>(files, root);
+    MOHS_TRY(PlaceNode * folders, place->builder.buildFolder(root));
+    MOHS_CHECK(place->mountModel(*folders));
+    indexFiles(place->builder, place->byFile);
+    return place;
+}
+
+std::unique_ptr<Place> Place::fromSubprojects(
+    FileTree& files, const std::string& root, const Strings& specs, const Strings& subprojects
+)
+{
+    Choice choice(files, root, specs);
+    // One that is broken may be a fixture, and is nobody's choice.
+    for (const std::string& file : subprojects)
+        std::ignore = choice.consider(file);
+    return choice.mapsAny() ? choice.take() : nullptr;
 }
 
 Result<> Place::buildProject(const std::string& file)
 {
     MOHS_TRY(PlaceNode * built, builder.buildProject(file));
     PlaceNode& instance = built ? *built : builder.make("Project", "Folder");
+    projectFile = file;
     top = &instance;
     dataModel = &instance;
     if (instance.className != "DataModel")
@@ -89,19 +162,31 @@ Result<> Place::mountModel(PlaceNode& model)
     RojoBuilder::adopt(game, storage);
     dataModel = &game;
 
-    for (std::string name : {"Packages", "DevPackages", "ServerPackages"})
+    MOHS_TRY(PlaceNode * installed, buildPackages("Packages"));
+    PlaceNode& packages = installed ? *installed : builder.make("Packages", "Folder");
+    RojoBuilder::adopt(storage, packages);
+    RojoBuilder::adopt(packages, model);
+
+    // pesde's folders stand beside the library itself. A tree of the folders has them already.
+    for (std::string_view name : {"DevPackages", "ServerPackages", "roblox_packages", "roblox_server_packages"})
     {
-        PlaceNode* packages = name == "Packages" ? &builder.make(name, "Folder") : nullptr;
-        if (files.kindOf(path::child(root, name)) == FileKind::Folder)
-        {
-            MOHS_TRY(packages, builder.buildFolder(path::child(root, name)));
-        }
-        if (packages)
-            RojoBuilder::adopt(storage, *packages);
-        if (name == "Packages")
-            RojoBuilder::adopt(*packages, model);
+        bool isPesdes = name.starts_with("roblox_");
+        if (isPesdes && !hasProject())
+            continue;
+        MOHS_TRY(PlaceNode * more, buildPackages(name));
+        if (more)
+            RojoBuilder::adopt(isPesdes ? packages : storage, *more);
     }
     return {};
+}
+
+/// The folder of that name beside the project file, or else in the root. Null if there is none.
+Result<PlaceNode*> Place::buildPackages(std::string_view name)
+{
+    for (std::string_view folder : {hasProject() ? path::parent(projectFile) : root, std::string_view(root)})
+        if (std::string packages = path::child(folder, name); files.kindOf(packages) == FileKind::Folder)
+            return builder.buildFolder(packages);
+    return nullptr;
 }
 
 size_t Place::countMapped(const Strings& specs) const

@@ -12,10 +12,18 @@ namespace mohs
 class Place
 {
 public:
-    /// From `projectFile` if given, else from the root's Rojo project that maps the most of `specs`, else from the
-    /// folders. All paths are absolute.
+    /// From `projectFile` if given, else from the root's Rojo project that maps the most of `specs`, or from one of
+    /// `subprojects` if only those map any, else from the folders. All paths are absolute.
     static Result<std::unique_ptr<Place>> make(
-        FileTree& files, const std::string& root, const std::string& projectFile, const Strings& specs
+        FileTree& files,
+        const std::string& root,
+        const std::string& projectFile,
+        const Strings& specs,
+        const Strings& subprojects
+    );
+    /// From the one that maps the most of `specs`. Null if none maps any.
+    static std::unique_ptr<Place> fromSubprojects(
+        FileTree& files, const std::string& root, const Strings& specs, const Strings& subprojects
     );
 
     Place(FileTree& files, const std::string& root);
@@ -33,9 +41,17 @@ public:
     /// For what scripts take for granted and the project lacks, such as a service. `parent` does not list it.
     const PlaceNode& standIn(const PlaceNode& parent, std::string_view name, std::string_view className);
 
+    /// The Rojo project that it comes from, or empty.
+    std::string projectFile;
+    /// The others that were considered and map a spec.
+    Strings rivals;
+
 private:
+    class Choice;
+
     Result<> buildProject(const std::string& file);
     Result<> mountModel(PlaceNode& model);
+    Result<PlaceNode*> buildPackages(std::string_view name);
     void buildFolders();
     [[nodiscard]] size_t countMapped(const Strings& files) const;
 

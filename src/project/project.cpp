@@ -5,6 +5,8 @@
 #include "platform/secrets.h"
 #include "platform/system.h"
 #include "project/dotenv.h"
+#include "project/root.h"
+#include "project/toml_table.h"
 
 namespace mohs
 {
@@ -43,6 +45,15 @@ Result<std::unique_ptr<Project>> Project::open(
     return project;
 }
 
+Result<std::unique_ptr<Project>> Project::find(
+    const std::string& folder,
+    const std::optional<std::string>& configPath,
+    std::function<void(const std::string&)> onList
+)
+{
+    return open(configPath ? folder : findRoot(folder), configPath, std::move(onList));
+}
+
 bool Project::dependsOn(std::string_view package)
 {
     if (!tree.isFile(absolute("package.json")))
@@ -64,20 +75,42 @@ Globals Project::detectGlobals()
     if (!listing || followsLest() || tree.isFile(absolute("lest.toml")))
         return Globals::Plain;
     auto isRobloxFile = [](const FolderEntry& entry)
-    { return isRojoProject(entry.name) || entry.name == "wally.toml"; };
-    return !config.place.rojo.empty() || std::ranges::any_of(*listing, isRobloxFile) || dependsOn("roblox-ts")
-               ? Globals::Roblox
-               : Globals::Plain;
+    { return isRojoProject(entry.name) || entry.name == "wally.toml" || entry.name == "rotriever.toml"; };
+    bool isRoblox = !config.place.rojo.empty() || std::ranges::any_of(*listing, isRobloxFile) ||
+                    dependsOn("roblox-ts") || isPesdeForRoblox();
+    return isRoblox ? Globals::Roblox : Globals::Plain;
 }
 
-Result<> Project::mapPlace(const std::string& projectFile, const Strings& specs)
+bool Project::isPesdeForRoblox()
+{
+    if (!tree.isFile(absolute("pesde.toml")))
+        return false;
+    Json pesde = readTextFile(absolute("pesde.toml")).and_then(parseTomlData).value_or(Json());
+    return pesde["target"]["environment"].text().starts_with("roblox");
+}
+
+Strings Project::allAbsolute(const Strings& paths) const
+{
+    Strings all;
+    for (const std::string& each : paths)
+        all.push_back(path::child(root, each));
+    return all;
+}
+
+Result<> Project::mapPlace(const std::string& projectFile, const Strings& specs, const Strings& subprojects)
 {
     rojoFile = projectFile;
-    Strings files;
-    for (const std::string& spec : specs)
-        files.push_back(path::child(root, spec));
-    MOHS_TRY(place, Place::make(tree, root, projectFile, files));
+    MOHS_TRY(place, Place::make(tree, root, projectFile, allAbsolute(specs), allAbsolute(subprojects)));
     return {};
+}
+
+void Project::adoptSubproject(const Strings& specs, const Strings& subprojects)
+{
+    if (config.world.globals || tree.isFile(absolute("lest.toml")) || followsLest())
+        return;
+    place = Place::fromSubprojects(tree, root, allAbsolute(specs), allAbsolute(subprojects));
+    if (place)
+        globals = Globals::Roblox;
 }
 
 Result<Place*> Project::placeForServers()
@@ -85,7 +118,7 @@ Result<Place*> Project::placeForServers()
     std::scoped_lock lock(serversPlaceMutex);
     if (!place && !serversPlace)
     {
-        MOHS_TRY(serversPlace, Place::make(tree, root, "", {}));
+        MOHS_TRY(serversPlace, Place::make(tree, root, "", {}, {}));
     }
     return place ? place.get() : serversPlace.get();
 }

@@ -18,6 +18,13 @@ public:
         std::function<void(const std::string&)> onList = {}
     );
 
+    /// The same, for the project that `folder` is anywhere in.
+    static Result<std::unique_ptr<Project>> find(
+        const std::string& folder,
+        const std::optional<std::string>& configPath,
+        std::function<void(const std::string&)> onList = {}
+    );
+
     explicit Project(std::string root);
 
     /// Reads `.env`. Its variables never enter our own environment, where they could redirect the API key.
@@ -49,8 +56,11 @@ public:
     /// The Rojo project that was asked for by name, or empty.
     std::string rojoFile;
 
-    /// Builds the tree of instances, from `projectFile` (absolute) if that is given. `specs` are relative to the root.
-    Result<> mapPlace(const std::string& projectFile, const Strings& specs);
+    /// Builds the tree of instances, from `projectFile` (absolute) if that is given. `specs`, and the Rojo projects of
+    /// subfolders, are relative to the root.
+    Result<> mapPlace(const std::string& projectFile, const Strings& specs, const Strings& subprojects);
+    /// For a project whose root shows no sign of Roblox: takes the tree and the globals if a subproject maps a spec.
+    void adoptSubproject(const Strings& specs, const Strings& subprojects);
     /// `place`, or where there is none, one that is made on first use. Safe from any thread.
     Result<Place*> placeForServers();
     /// Files may have come or gone.
@@ -63,6 +73,8 @@ private:
     bool dependsOn(std::string_view package);
     Layout detectLayout();
     Globals detectGlobals();
+    bool isPesdeForRoblox();
+    [[nodiscard]] Strings allAbsolute(const Strings& paths) const;
 
     /// `package.json`, once it has been read.
     std::optional<Json> manifest;

@@ -90,6 +90,8 @@ bool isLeftOutOfBareFolder(FileTree& files, std::string_view folder, std::string
 {
     if (path::name(folder) == "node_modules")
         return name == "@types" || (!name.starts_with('@') && name != "roblox-ts");
+    if (name == ".pesde")
+        return !folder.ends_with("_packages");
     return name.starts_with('.') || isCargoOutput(files, folder, name) ||
            (folder.ends_with("node_modules/roblox-ts") && name != "include");
 }

@@ -18,7 +18,8 @@ public:
     RojoBuilder(FileTree& files, std::string root);
 
     Result<PlaceNode*> buildProject(const std::string& file);
-    /// The folder's entries, whatever project file it holds. Hidden ones, and npm's own packages, are left out.
+    /// The folder's entries, whatever project file it holds. Hidden ones but pesde's, and npm's own packages, are left
+    /// out.
     Result<PlaceNode*> buildFolder(const std::string& folder);
 
     PlaceNode& make(std::string name, std::string className);

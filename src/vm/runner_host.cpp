@@ -204,6 +204,12 @@ int flushDeferred(lua_State* L)
     return 0;
 }
 
+int hasWaitingThreads(lua_State* L)
+{
+    Runtime& runtime = Runtime::of(L);
+    return give(L, runtime.scheduler.hasDeferred() || runtime.clock.home().hasWaitingWork(L));
+}
+
 int useTimers(lua_State* L)
 {
     Runtime& runtime = Runtime::of(L);
@@ -296,6 +302,7 @@ void installRunnerHost(lua_State* L)
          {"simulator", simulator},
          {"replaceMethod", replaceMethod},
          {"flushDeferred", flushDeferred},
+         {"hasWaitingThreads", hasWaitingThreads},
          {"mockModule", mockModule},
          {"swapModules", swapModules}}
     );
@@ -314,7 +321,11 @@ void installRunnerHost(lua_State* L)
     // On a server or a client, a chunk may be named by its script.
     const MachineSettings& settings = Runtime::of(L).settings;
     if (settings.globals == Globals::Simulated)
+    {
         setFunctions(L, {{"lineOf", lineOf}});
+        lua_pushboolean(L, 1);
+        lua_setfield(L, -2, "isSimulated");
+    }
     if (settings.globals != Globals::Plain)
         setFunctions(L, {{"fileOf", fileOf}});
     lua_setfield(L, LUA_REGISTRYINDEX, kRegistryKey);

@@ -134,6 +134,12 @@ size_t Schedule::countSleepers(lua_State* L) const
     return static_cast<size_t>(std::ranges::count_if(heap, [&](const Entry& entry) { return sleeperOf(L, entry); }));
 }
 
+bool Schedule::hasWaitingWork(lua_State* L) const
+{
+    auto isLive = [&](const Entry& entry) { return willRun(L, events[entry.slot]); };
+    return std::ranges::any_of(heap, isLive) || (frameListeners && frameListeners->countWaiting(L) > 0);
+}
+
 size_t Schedule::cancelSleepers(lua_State* L)
 {
     size_t count = 0;

@@ -74,6 +74,8 @@ public:
 
     [[nodiscard]] bool hasEvents() const { return !heap.empty() || nextFrame != kNever; }
     [[nodiscard]] bool willWake(lua_State* L, const lua_State* thread) const;
+    /// Whether a thread waits for time, a frame or a service. Mere listeners for frames do not count.
+    [[nodiscard]] bool hasWaitingWork(lua_State* L) const;
     [[nodiscard]] size_t countSleepers(lua_State* L) const;
     /// Ends every sleeper, and returns how many there were.
     size_t cancelSleepers(lua_State* L);

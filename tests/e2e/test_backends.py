@@ -76,6 +76,35 @@ def test_verdicts_lines_and_coverage_agree_with_native(project, cloud, kind):
     assert list((project.root / ".mohs/run").glob("*")) == []
 
 
+def verdicts(events):
+    return {event["name"]: event["kind"] == "test_pass" for event in events if event["kind"].startswith("test_")}
+
+
+@pytest.mark.parametrize("kind", [*RUNTIMES, "cloud", "studio", "gargantuan"])
+def test_setup_and_scripts(project, cloud, kind):
+    backend, env = configure(project, kind, cloud)
+    suites = 'setup = ["setup.luau"]\nsuites.specs.include = ["*.spec.luau"]\n'
+    suites += 'suites.scripts = { include = ["scripts/*"], style = "script" }\n'
+    project.write("mohs.toml", suites + (project.root / "mohs.toml").read_text())
+    project.write("setup.luau", "$HEAD T.beforeEach(function() _G.on = 1 end) T.afterEach(function() _G.on = nil end)")
+    project.write("a.spec.luau", '$HEAD it("a", function() expect(_G.on).toBe(1) end)')
+    project.write("b.spec.luau", 'return function() it("b", function() expect(_G.on).to.equal(1) end) end')
+    project.write("scripts/exit.luau", "pcall(os.exit, 1)")
+    project.write("scripts/good.luau", "assert(_G.on == 1) task.wait() os.exit(0) error('went on')")
+    project.write("scripts/late.luau", "task.delay(0.05, error, 'late')")
+    wanted = {"a": True, "b": True, "exit.luau": False, "good.luau": True, "late.luau": False}
+    for isolation in ("modules", "run"):
+        assert verdicts(project.events("--backend", backend, "--isolation", isolation, code=1, env=env)) == wanted
+
+
+@pytest.mark.parametrize("backend", RUNTIMES)
+def test_a_script_exits_through_its_runtime(project, backend):
+    project.write("mohs.toml", 'suites.scripts = { include = ["*.luau"], style = "script" }')
+    for code in (0, 1):
+        project.write(f"exit{code}.luau", f'require("@{backend}/process").exit({code})')
+    assert verdicts(project.events("--backend", backend, code=1)) == {"exit0.luau": True, "exit1.luau": False}
+
+
 @pytest.mark.parametrize("backend", RUNTIMES)
 def test_framework_suite(backend):
     assert Project(REPOSITORY / "tests/framework").events("--backend", backend)[-1]["passed"] > 80

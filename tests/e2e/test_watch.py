@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from conftest import BINARY, IS_SANITIZED, environment
+from conftest import BINARY, IS_SANITIZED, Project, environment
 from terminal import Terminal
 
 pytestmark = pytest.mark.threads
@@ -59,6 +59,20 @@ def watched(project):
     project.write("a.spec.luau", spec("a", 'expect(require("./lib/value")).toBe(1)'))
     project.write("b.spec.luau", spec("b"))
     return project
+
+
+def test_a_save_of_setup_reruns_its_suite_from_a_subfolder(watched):
+    suites = 'suites.a = { include = ["a.spec.luau"], setup = ["lib/setup.luau"] }\n'
+    watched.write("mohs.toml", suites + 'suites.b = { include = ["check.luau"], style = "script" }\n')
+    watched.write("lib/setup.luau", "")
+    watched.write("check.luau", 'assert(require("./lib/other"))')
+    watched.write("lib/other.luau", "return true")
+    with Watch(Project(watched.root / "lib")) as watch:
+        assert watch.next_pass() == {"a": True, "check.luau": True}
+        watched.write("lib/setup.luau", 'require("@mohs").beforeEach(error)')
+        watch.until({"a": False})
+        watched.write("lib/other.luau", "return false")
+        watch.until({"check.luau": False})
 
 
 def test_saves_rerun_only_what_they_affect(watched):
