@@ -84,6 +84,8 @@ export type Host = {
 	flushDeferred: () -> (),
 	-- Whether some thread is yet to be woken by the scheduler.
 	hasWaitingThreads: () -> boolean,
+	-- In a real engine: how many errors its TestService has been told of.
+	countTestServiceErrors: (() -> number)?,
 	-- The runtime's own modules that have an `exit`.
 	processModules: { string }?,
 	useTimers: (timers: FakeTimers?) -> (),

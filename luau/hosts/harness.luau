@@ -165,6 +165,11 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 	function host.useTimers(timers: types.FakeTimers?)
 		threads.fake = timers
 	end
+	if runtime.newInstance then
+		function host.countTestServiceErrors(): number
+			return runtime.game:GetService("TestService").ErrorCount
+		end
+	end
 	function host.fireFrame(): boolean
 		return false
 	end

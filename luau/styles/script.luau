@@ -1,12 +1,11 @@
 --!strict
 -- A file that is one test. It runs as a process would: until it exits, or its last thread has ended.
 local context = require("../context")
+local exits = require("./script_exits")
 local failure = require("../failure")
 local promise = require("../promise")
 local registry = require("../registry")
 local types = require("../types")
-
-type Exit = (code: any) -> ()
 
 -- Of the test's time, so that waiting ends with its own message and not as a bare timeout.
 local WAITING_SHARE = 0.9
@@ -15,43 +14,16 @@ local function isSuccess(code: any): boolean
 	return code == nil or code == true or code == 0
 end
 
-local function replaceOsExit(host: types.Host, exit: Exit)
-	local library = host.globals(false).os
-	local original = library.exit
-	library.exit = exit
-	context.undoLater(function()
-		library.exit = original
-	end)
-end
-
-local function replaceProcessExit(host: types.Host, exit: Exit)
-	for _, name in host.processModules or {} :: { string } do
-		local process = table.clone(host.requireActual(name))
-		process.exit = exit
-		host.mockModule(name, function()
-			return process
-		end)
-		context.undoLater(function()
-			host.mockModule(name, nil)
-		end)
+-- A runner for Open Cloud returns its results, under names such as `allPassed` and `failureCount`.
+local function checkResults(results: { [any]: any })
+	for key, value in next, results do
+		local name = if type(key) == "string" then string.lower(key) else ""
+		local isVerdict = name == "ok" or string.find(name, "success$") or string.find(name, "passe?d?$")
+		local saysFailed = value == true or (type(value) == "number" and value > 0)
+		if (isVerdict and value == false) or (string.find(name, "fail", 1, true) and saysFailed) then
+			error(`the script returned results with {key} = {value}`, 0)
+		end
 	end
-end
-
--- Roblox's command line has this service, and scripts that do not find it often end with no verdict at all.
-local function addProcessService(host: types.Host, exit: Exit)
-	local game, replaceMethod = host.globals(false).game, host.replaceMethod :: types.Callback
-	local service = {
-		ExitAsync = function(_: any, code: any)
-			exit(code)
-		end,
-	}
-	local getService = game.GetService
-	replaceMethod(game, "GetService", function(self: any, name: any): any
-		return if name == "ProcessService" then service else getService(self, name)
-	end)
-	context.undoLater(function()
-		replaceMethod(game, "GetService", nil)
-	end)
 end
 
 local function checkReturned(value: any)
@@ -59,6 +31,8 @@ local function checkReturned(value: any)
 		error('the script returns a function, which nothing calls; if it is a spec, take away style = "script"', 0)
 	elseif value == false or (type(value) == "number" and value ~= 0) then
 		error(`the script returned {value}, which stands for a failure`, 0)
+	elseif type(value) == "table" then
+		checkResults(value)
 	end
 end
 
@@ -76,11 +50,14 @@ local function run(session: types.Session, chunk: types.Callback)
 		end
 		error(failure.SKIP)
 	end
-	replaceOsExit(host, exit)
-	replaceProcessExit(host, exit)
-	if host.isSimulated then
-		addProcessService(host, exit)
-	end
+	exits.install(host, exit)
+	local countErrors = host.countTestServiceErrors
+	local errorsBefore = if countErrors then countErrors() else 0
+	context.cleanup(function()
+		if countErrors and countErrors() > errorsBefore then
+			error("the script reported an error to TestService", 0)
+		end
+	end)
 
 	checkReturned(promise.await((chunk())))
 	while not hasExited and host.hasWaitingThreads() do

@@ -42,23 +42,28 @@ void Advice::note(const FileResult& file)
             return;
         for (const PlannedSuite& suite : plan.suites)
             if (holdsFile(suite, file.path))
-                note(test.failures[0], suite);
+                note(test, suite);
     }
 }
 
-void Advice::note(const Failure& failure, const PlannedSuite& suite)
+void Advice::note(const TestResult& test, const PlannedSuite& suite)
 {
+    const Failure& failure = test.failures[0];
     const std::string& message = failure.message;
     lacksSimulation |= contains(message, "--simulate has it");
-    lacksModule |= holdsAny(message, {"is not a valid member of", "cannot require", "require takes", "WaitForChild"});
+    lacksClient |= contains(message, "can only be used on a client");
+    lacksRunner |= test.isStage && contains(message, "attempt to call missing method") &&
+                   holdsAny(asciiLower(message), {"'describe'", "'test'", "'it'", "'beforeeach'"});
+    if (holdsAny(message, {"is not a valid member of", "cannot require", "require takes", "WaitForChild"}))
+        missingModules += message;
     if (suite.backend != BackendKind::Native || !contains(message, "attempt to index nil"))
         return;
 
     std::string line = lineAt(failure.location);
     if (suite.globals == Globals::Plain)
         lacksTree |= holdsAny(line, {"script.", "script:", "script[", "game.", "game:", "workspace.", "workspace:"});
-    else
-        lacksModule |= holdsAny(line, {"require", "Packages", "FindFirst"});
+    else if (holdsAny(line, {"require", "Packages", "FindFirst"}))
+        missingModules += line;
     lacksClient |= suite.isSimulated() && suite.side == Side::Server && contains(line, "LocalPlayer");
 }
 
@@ -106,7 +111,8 @@ Strings Advice::give() const
 {
     if (failuresSeen == 0)
         return {};
-    Strings advice = lacksModule ? adviseOnInstalling(project.tree, project.root) : Strings();
+    bool lacksModule = !missingModules.empty();
+    Strings advice = lacksModule ? adviseOnInstalling(project.tree, project.root, missingModules) : Strings();
     if (const Place* place = project.place.get(); lacksModule && advice.empty() && place && !place->rivals.empty())
         advice.push_back(format(
             R"(The tree came from {}. For another, put a line such as place.rojo = "{}" at the top of mohs.toml.)",
@@ -120,7 +126,13 @@ Strings Advice::give() const
             R"(To simulate the engine in every run, put globals = "simulated" at the top of mohs.toml.)"
         );
     if (lacksClient)
-        advice.emplace_back(R"(A server has no LocalPlayer. To run on a client, put side = "client" in mohs.toml.)");
+        advice.emplace_back(
+            R"(Specs run on a server. To run them on a client, put side = "client" at the top of mohs.toml.)"
+        );
+    if (lacksRunner)
+        advice.emplace_back(
+            R"(If these files are for a runner of your own, include only that, in a suite with style = "script".)"
+        );
 
     auto hasSetup = [](const PlannedSuite& suite) { return !suite.setup.empty() || suite.style == Style::Script; };
     std::optional<std::string> runner =

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] Strings give() const;
 
 private:
-    void note(const Failure& failure, const PlannedSuite& suite);
+    void note(const TestResult& test, const PlannedSuite& suite);
     [[nodiscard]] std::string lineAt(const Location& location) const;
     [[nodiscard]] std::string explainPlainGlobals() const;
     [[nodiscard]] std::optional<std::string> findRunnerThatSetsGlobals() const;
@@ -32,7 +32,9 @@ private:
     std::mutex mutex;
     size_t failuresSeen = 0;
     bool lacksTree = false;
-    bool lacksModule = false;
+    /// The messages and lines of the failures that look like a missing module.
+    std::string missingModules;
+    bool lacksRunner = false;
     bool lacksSimulation = false;
     bool lacksClient = false;
 };

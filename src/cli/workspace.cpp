@@ -212,7 +212,7 @@ Result<> Workspace::readJestConfigs()
     Result<std::vector<Json>> settings = evaluateNatively(modules, files);
     if (!settings)
     {
-        Strings advice = adviseOnInstalling(project->tree, project->root);
+        Strings advice = adviseOnInstalling(project->tree, project->root, settings.error().message);
         advice.emplace_back("To run without Jest's configurations, put jest_config = false at the top of mohs.toml.");
         return fail("{}\n{}", settings.error().message, join(advice, "\n"));
     }

@@ -4,6 +4,7 @@
 #include "modules/instance_route.h"
 #include "platform/path.h"
 #include "project/discovery.h"
+#include "project/package_tools.h"
 #include "project/root.h"
 
 namespace mohs
@@ -58,7 +59,9 @@ public:
         if (namesJestGlobals(request))
             return std::string(kJestGlobals);
         Result<std::string> file = onDisk(request);
-        if (file || !project.place)
+        if (file)
+            return followWorkspaceLink(project.tree, project.root, std::move(*file));
+        if (!project.place)
             return file;
         const PlaceNode* instance = inPlace(request);
         return instance && instance->isModule() ? instance->file : file;

@@ -118,7 +118,7 @@ private:
 
 } // namespace
 
-Strings adviseOnInstalling(FileTree& tree, const std::string& root)
+Strings adviseOnInstalling(FileTree& tree, const std::string& root, std::string_view symptoms)
 {
     Installation installation(tree, root);
     installation.checkManifest("wally.toml", {"Packages", "DevPackages", "ServerPackages"}, "wally install");
@@ -126,9 +126,19 @@ Strings adviseOnInstalling(FileTree& tree, const std::string& root)
         "pesde.toml", {"roblox_packages", "roblox_server_packages", "luau_packages", "lune_packages"}, "pesde install"
     );
     installation.checkManifest("rotriever.toml", {"Packages", "Packages/Dev"}, "rotrieve install");
-    installation.checkNpm();
+    if (contains(symptoms, "node_modules") || contains(symptoms, "rbxts"))
+        installation.checkNpm();
     installation.checkSubmodules();
     return std::move(installation.advice);
+}
+
+std::string followWorkspaceLink(FileTree& tree, const std::string& root, std::string path)
+{
+    if (!contains(path, "/node_modules/"))
+        return path;
+    std::string real = tree.followLinks(path, root);
+    bool isOwn = !real.empty() && path::isWithin(real, root) && !isInPackageFolder(path::relative(real, root));
+    return isOwn ? real : path;
 }
 
 } // namespace mohs

@@ -2,6 +2,7 @@
 
 #include "platform/path.h"
 #include "project/discovery.h"
+#include "project/package_tools.h"
 
 #include <algorithm>
 #include <array>
@@ -223,7 +224,7 @@ Result<PlaceNode*> RojoBuilder::node(
                                         );
     if (!path.empty())
     {
-        MOHS_TRY(instance, entry(path, files.kindOf(path), context));
+        MOHS_TRY(instance, entry(followWorkspaceLink(files, root, path), files.kindOf(path), context));
     }
 
     std::string className = description["$className"].text();
@@ -263,6 +264,16 @@ Result<PlaceNode*> RojoBuilder::entry(const std::string& path, FileKind kind, co
     return folder(path, context);
 }
 
+Result<PlaceNode*> RojoBuilder::linkedFolder(const std::string& link, const Context& context)
+{
+    std::string target = followWorkspaceLink(files, root, link);
+    MOHS_TRY(PlaceNode * instance, entry(target, FileKind::Folder, context));
+    // A project file gives its own name.
+    if (instance && !files.find(target, "default.project.json") && !files.find(target, "default.project.jsonc"))
+        instance->name = path::name(link);
+    return instance;
+}
+
 Result<PlaceNode*> RojoBuilder::folder(const std::string& path, Context context)
 {
     const FileTree::Listing& listing = files.list(path);
@@ -293,7 +304,10 @@ Result<PlaceNode*> RojoBuilder::folder(const std::string& path, Context context)
                          (isLeftOutOfBareFolder(files, path, item.name) || contains(item.name, ".project.json"));
         if (isInit || isLeftOut || context.isIgnored(itemPath))
             continue;
-        MOHS_TRY(PlaceNode * child, entry(itemPath, item.kind, context));
+        bool mayBeWorkspace = item.isLink && item.kind == FileKind::Folder && !context.isBareFolder;
+        MOHS_TRY(
+            PlaceNode * child, mayBeWorkspace ? linkedFolder(itemPath, context) : entry(itemPath, item.kind, context)
+        );
         if (child)
         {
             child->parent = instance;

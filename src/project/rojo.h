@@ -64,6 +64,7 @@ private:
         const Json& description, const std::string& name, std::string_view parentClass, const Context& context
     );
     Result<PlaceNode*> entry(const std::string& path, FileKind kind, const Context& context);
+    Result<PlaceNode*> linkedFolder(const std::string& link, const Context& context);
     Result<PlaceNode*> folder(const std::string& path, Context context);
     Result<PlaceNode*> file(const std::string& path, const Context& context);
     Result<PlaceNode*> fileAs(const std::string& path, std::string name, std::string_view use, const Context& context);
