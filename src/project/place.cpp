@@ -76,6 +76,7 @@ public:
         return {};
     }
 
+    [[nodiscard]] bool hasAny() const { return best != nullptr; }
     [[nodiscard]] bool mapsAny() const { return !mappers.empty(); }
 
     /// Null if there was none.
@@ -117,7 +118,12 @@ Result<std::unique_ptr<Place>> Place::make(
         for (const FolderEntry& entry : *listing)
             if (entry.kind == FileKind::File && isRojoProject(entry.name))
                 MOHS_CHECK(choice.consider(path::child(root, entry.name)));
-    std::unique_ptr<Place> place = choice.mapsAny() ? nullptr : fromSubprojects(files, root, specs, subprojects);
+
+    // Beside a project in the root, one in a subfolder is most often a part of it, unless it is named for tests.
+    Strings others = choice.mapsAny() ? Strings() : subprojects;
+    if (choice.hasAny())
+        std::erase_if(others, [&](const std::string& file) { return !isNamedForTests(path::relative(file, root)); });
+    std::unique_ptr<Place> place = fromSubprojects(files, root, specs, others);
     if (!place)
         place = choice.take();
     if (place)
