@@ -25,7 +25,8 @@ include(cmake/Encoding.cmake)
 find_package(Threads REQUIRED)
 
 # Each is used as headers alone, or linked statically, so one way of finding them serves every system.
-set(headers CLI/CLI.hpp fmt/core.h nlohmann/json.hpp tl/expected.hpp toml++/toml.h xxhash.h yaml.h uv.h utf8proc.h)
+set(headers CLI/CLI.hpp fmt/core.h nlohmann/json.hpp tl/expected.hpp toml++/toml.h xxhash.h yaml.h uv.h utf8proc.h
+    pugixml.hpp)
 if(NOT WIN32)
     list(APPEND headers curl/curl.h)
 endif()
@@ -35,6 +36,7 @@ foreach(header IN LISTS headers)
     list(APPEND library_includes "${${variable}}")
 endforeach()
 find_library(YAML_LIBRARY NAMES libyaml.a yaml REQUIRED)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
 find_library(UV_LIBRARY NAMES uv_a libuv.a uv REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 
@@ -109,7 +111,7 @@ function(add_layer name)
 endfunction()
 
 add_layer(platform LIBRARIES encoding ${UV_LIBRARY} ${UTF8PROC_LIBRARY} ${system_libraries})
-add_layer(project USES platform LIBRARIES Luau::Config ${YAML_LIBRARY})
+add_layer(project USES platform LIBRARIES Luau::Config ${YAML_LIBRARY} ${PUGIXML_LIBRARY})
 add_layer(modules USES project LIBRARIES Luau::Compiler)
 add_layer(plan USES modules)
 add_layer(results USES platform)
@@ -162,7 +164,7 @@ if(MOHS_TESTS)
     file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
     add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_tests})
     target_compile_options(unit_tests PRIVATE -O0)
-    set_source_files_properties(tests/unit/machine_code_test.cpp PROPERTIES
+    set_source_files_properties(tests/unit/machine_code_test.cpp tests/unit/model_test.cpp PROPERTIES
         COMPILE_DEFINITIONS MOHS_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests/unit")
     target_link_libraries(unit_tests PRIVATE mohs_cli GTest::gmock_main rapidcheck)
     set_source_files_properties(tests/unit/classes_page_test.cpp PROPERTIES

@@ -31,7 +31,7 @@ jobs:
     runs-on: macos-14
     steps:
       - uses: actions/checkout@v4
-      - run: brew install ninja cli11 fmt nlohmann-json tl-expected tomlplusplus xxhash libyaml libuv utf8proc
+      - run: brew install ninja cli11 fmt nlohmann-json tl-expected tomlplusplus xxhash libyaml pugixml libuv utf8proc
       - run: cmake --preset release -DMOHS_TESTS=OFF -DCMAKE_OSX_DEPLOYMENT_TARGET=14.0
       - run: cmake --build --preset release --target archive
       - uses: actions/upload-artifact@v4

@@ -177,6 +177,7 @@ Result<> Workspace::mapPlace()
 {
     PlaceConfig place = selection.place;
     place.inherit(project->config.place);
+    project->placeFile = place.hasSavedFile() ? project->absolute(place.file) : "";
     bool hasTree = project->globals != Globals::Plain || selection.simulates;
     for (const SuiteConfig& suite : project->config.suites)
     {

@@ -184,9 +184,9 @@ size_t Bundler::include(Module& module)
 
 void Bundler::includeWholePlace(const PlaceNode& instance)
 {
-    if (Module* module = modules.moduleOf(instance))
+    if (Module* module = modules.moduleOf(instance.opened()))
         include(*module);
-    for (const PlaceNode* child : instance.children)
+    for (const PlaceNode* child : instance.opened().children)
         includeWholePlace(*child);
 }
 

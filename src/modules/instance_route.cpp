@@ -165,7 +165,7 @@ const PlaceNode* InstanceRoute::follow(const Place& place, const PlaceNode* scri
         else if (at)
             at = step.kind == Step::Child ? at->find(step.name) : at->findAncestor(step.name);
     }
-    return at;
+    return at ? &at->opened() : nullptr;
 }
 
 bool InstanceRoute::leadsToJestGlobals() const

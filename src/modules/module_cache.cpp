@@ -64,9 +64,9 @@ Result<std::string> ModuleCache::sourceOf(const Module& module) const
 {
     if (module.embedded)
         return std::string(module.embedded->source);
-    const PlaceNode* instance =
-        project.place && !isLuauFile(module.path) ? project.place->instanceOf(module.path) : nullptr;
-    return readModuleSource(module.path, instance ? instance->content : NodeContent::Luau);
+    Place* place = isLuauFile(module.path) ? nullptr : project.placeForServers().value_or(nullptr);
+    const PlaceNode* instance = place ? place->instanceOf(module.path) : nullptr;
+    return instance ? readScriptSource(instance->opened()) : readModuleSource(module.path, NodeContent::Luau);
 }
 
 std::shared_ptr<const Result<Compiled>> ModuleCache::compile(Module& module)

@@ -91,7 +91,7 @@ bool RequireGraph::findWhetherReadsTree(const Module& module) const
             return false;
         const std::string& service = route.steps[0].name;
         auto isService = [&](const PlaceNode* child) { return child->name == service || child->className == service; };
-        return std::ranges::none_of(place->game().children, isService);
+        return std::ranges::none_of(place->game().opened().children, isService);
     };
     auto isSafeToKeep = [&](const InstanceRoute& route)
     { return staysInEngine(route) || route.follow(*place, place->instanceOf(module.path)); };

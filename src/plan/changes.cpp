@@ -12,7 +12,10 @@ bool affectsEverything(const Project& project, const std::string& path)
 {
     bool isPlaceValue = project.place && path.ends_with(".txt") &&
                         (inspectFile(path).kind == FileKind::Missing || project.place->instanceOf(path));
-    return isPlaceValue || path == project.configFile || path == project.rojoFile ||
+    // Any spec may come to a model through a simulated server, which no require shows.
+    const PlaceNode* instance = project.place && !isLuauFile(path) ? project.place->instanceOf(path) : nullptr;
+    bool isModel = (instance && instance->model) || path == project.placeFile;
+    return isPlaceValue || isModel || path == project.configFile || path == project.rojoFile ||
            isConfigurationName(path::name(path));
 }
 

@@ -14,7 +14,8 @@ namespace
 /// As the Rojo project sets it for Workspace.
 SignalBehavior signalBehaviorOf(const Place* place)
 {
-    const PlaceNode* workspace = place ? place->game().find("Workspace") : nullptr;
+    // A place file is not read for this alone.
+    const PlaceNode* workspace = place && !place->game().model ? place->game().find("Workspace") : nullptr;
     bool isDeferred = workspace && workspace->properties["SignalBehavior"].text() == "Deferred";
     return isDeferred ? SignalBehavior::Deferred : SignalBehavior::Immediate;
 }

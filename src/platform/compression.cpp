@@ -1,5 +1,6 @@
 #include "platform/compression.h"
 
+#include <lz4.h>
 #include <zstd.h>
 
 namespace mohs
@@ -30,6 +31,16 @@ Result<> decompress(std::string_view compressed, std::span<char> bytes)
         return fail("{}", ZSTD_getErrorName(size));
     if (size != bytes.size())
         return fail("it holds {} bytes, not {}", size, bytes.size());
+    return {};
+}
+
+Result<> decompressLz4(std::string_view compressed, std::span<char> bytes)
+{
+    if (compressed.size() > LZ4_MAX_INPUT_SIZE || bytes.size() > LZ4_MAX_INPUT_SIZE)
+        return fail("it is too large for LZ4");
+    auto size = static_cast<int>(bytes.size());
+    if (LZ4_decompress_safe(compressed.data(), bytes.data(), static_cast<int>(compressed.size()), size) != size)
+        return fail("it is no LZ4 block of {}", counted(bytes.size(), "byte"));
     return {};
 }
 

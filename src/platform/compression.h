@@ -4,7 +4,7 @@
 
 #include <span>
 
-// Zstandard.
+// Zstandard, unless the name says otherwise.
 namespace mohs
 {
 
@@ -13,5 +13,7 @@ Result<std::string> compress(std::string_view bytes, int level);
 std::optional<uint64_t> decompressedSizeOf(std::string_view compressed);
 /// Fails unless the data fills `bytes` exactly.
 Result<> decompress(std::string_view compressed, std::span<char> bytes);
+/// The same for one LZ4 block, which has no frame.
+Result<> decompressLz4(std::string_view compressed, std::span<char> bytes);
 
 } // namespace mohs

@@ -116,6 +116,8 @@ struct PlaceConfig
     /// The command that makes `file`.
     Strings build;
 
+    /// Whether `file` is the game's source, and no product of a build.
+    [[nodiscard]] bool hasSavedFile() const { return !file.empty() && build.empty(); }
     /// Takes from `other` each field that is unset here.
     void inherit(const PlaceConfig& other);
 };

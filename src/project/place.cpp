@@ -1,6 +1,8 @@
 #include "project/place.h"
 
 #include "platform/path.h"
+#include "project/discovery.h"
+#include "project/models/model_file.h"
 
 #include <algorithm>
 
@@ -104,7 +106,8 @@ Result<std::unique_ptr<Place>> Place::make(
     const std::string& root,
     const std::string& projectFile,
     const Strings& specs,
-    const Strings& subprojects
+    const Strings& subprojects,
+    const std::string& placeFile
 )
 {
     Choice choice(files, root, specs);
@@ -130,8 +133,18 @@ Result<std::unique_ptr<Place>> Place::make(
         return place;
 
     place = std::make_unique<Place>(files, root);
-    MOHS_TRY(PlaceNode * folders, place->builder.buildFolder(root));
-    MOHS_CHECK(place->mountModel(*folders));
+    if (placeFile.empty())
+    {
+        MOHS_TRY(PlaceNode * folders, place->builder.buildFolder(root));
+        MOHS_CHECK(place->mountModel(*folders));
+    }
+    else
+    {
+        // Watch mode watches the folders that were listed.
+        std::ignore = files.list(std::string(path::parent(placeFile)));
+        place->dataModel = &place->builder.buildPlace(placeFile);
+        place->top = place->dataModel;
+    }
     indexFiles(place->builder, place->byFile);
     return place;
 }
@@ -218,6 +231,20 @@ void Place::buildFolders()
 }
 
 const PlaceNode* Place::instanceOf(std::string_view file)
+{
+    const PlaceNode* instance = findMapped(file);
+    return instance || isLuauFile(file) ? instance : findSavedScript(file);
+}
+
+const PlaceNode* Place::findSavedScript(std::string_view file)
+{
+    for (size_t slash = file.find('/', 1); slash != std::string_view::npos; slash = file.find('/', slash + 1))
+        if (const PlaceNode* holder = findMapped(file.substr(0, slash)); holder && holder->model)
+            return holder->model->findScript(file);
+    return nullptr;
+}
+
+const PlaceNode* Place::findMapped(std::string_view file)
 {
     if (auto mapped = byFile.find(file); mapped != byFile.end())
         return mapped->second;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "project/models/rojo_ids.h"
 #include "project/rojo.h"
 
 #include <map>
@@ -13,13 +14,15 @@ class Place
 {
 public:
     /// From `projectFile` if given, else from the root's Rojo project that maps the most of `specs`, or from one of
-    /// `subprojects` if only those map any, else from the folders. All paths are absolute.
+    /// `subprojects` if only those map any, else from `placeFile` if given, else from the folders. All paths are
+    /// absolute.
     static Result<std::unique_ptr<Place>> make(
         FileTree& files,
         const std::string& root,
         const std::string& projectFile,
         const Strings& specs,
-        const Strings& subprojects
+        const Strings& subprojects,
+        const std::string& placeFile = ""
     );
     /// From the one that maps the most of `specs`. Null if none maps any.
     static std::unique_ptr<Place> fromSubprojects(
@@ -29,7 +32,7 @@ public:
     Place(FileTree& files, const std::string& root);
 
     [[nodiscard]] const PlaceNode& game() const { return *dataModel; }
-    /// Whether it comes from a Rojo project, and not from the folders.
+    /// Whether it comes from a Rojo project or a place file, and not from the folders.
     [[nodiscard]] bool hasProject() const { return top != nullptr; }
     /// Whether its rules may make an instance of a file with any name.
     [[nodiscard]] bool hasSyncRules() const { return builder.hasSyncRules; }
@@ -38,6 +41,8 @@ public:
 
     /// The instance that a file becomes. A file that the project leaves out has one in a tree of the folders.
     const PlaceNode* instanceOf(std::string_view file);
+    /// Null when the project gives no instance that id.
+    const PlaceNode* findById(std::string_view id) { return ids.find(game(), id); }
     /// For what scripts take for granted and the project lacks, such as a service. `parent` does not list it.
     const PlaceNode& standIn(const PlaceNode& parent, std::string_view name, std::string_view className);
 
@@ -53,6 +58,8 @@ private:
     Result<> mountModel(PlaceNode& model);
     Result<PlaceNode*> buildPackages(std::string_view name);
     void buildFolders();
+    const PlaceNode* findMapped(std::string_view file);
+    const PlaceNode* findSavedScript(std::string_view file);
     [[nodiscard]] size_t countMapped(const Strings& files) const;
 
     FileTree& files;
@@ -62,6 +69,7 @@ private:
     /// The project's own top, which for a model is not the DataModel. Null without a project.
     const PlaceNode* top = nullptr;
     StringMap<const PlaceNode*> byFile;
+    RojoIds ids;
 
     std::once_flag foldersBuilt;
     RojoBuilder folderBuilder;

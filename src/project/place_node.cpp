@@ -2,6 +2,7 @@
 
 #include "platform/files.h"
 #include "platform/luau_literal.h"
+#include "project/models/model_file.h"
 #include "project/toml_table.h"
 #include "project/yaml.h"
 
@@ -10,10 +11,26 @@
 namespace mohs
 {
 
+const PlaceNode& PlaceNode::opened() const
+{
+    return content == NodeContent::Model ? *model->open(*this).value_or(this) : *this;
+}
+
+void PlaceNode::keepChildOrder()
+{
+    sortedChildren.clear();
+    if (std::ranges::is_sorted(children, {}, &PlaceNode::name))
+        return;
+    sortedChildren = children;
+    std::ranges::stable_sort(sortedChildren, {}, &PlaceNode::name);
+}
+
 const PlaceNode* PlaceNode::find(std::string_view childName) const
 {
-    auto child = std::ranges::lower_bound(children, childName, {}, &PlaceNode::name);
-    return child != children.end() && (*child)->name == childName ? *child : nullptr;
+    const PlaceNode& whole = opened();
+    const std::vector<const PlaceNode*>& sorted = whole.sortedChildren.empty() ? whole.children : whole.sortedChildren;
+    auto child = std::ranges::lower_bound(sorted, childName, {}, &PlaceNode::name);
+    return child != sorted.end() && (*child)->name == childName ? *child : nullptr;
 }
 
 const PlaceNode* PlaceNode::findAncestor(std::string_view ancestorName) const
@@ -26,7 +43,10 @@ const PlaceNode* PlaceNode::findAncestor(std::string_view ancestorName) const
 
 bool PlaceNode::isWithin(const PlaceNode& other) const
 {
-    return this == &other || (parent && parent->isWithin(other));
+    const PlaceNode* at = this;
+    while (at && &at->unopened() != &other.unopened())
+        at = at->parent;
+    return at != nullptr;
 }
 
 Strings PlaceNode::names() const
@@ -61,6 +81,13 @@ Result<std::string> readModuleSource(const std::string& file, NodeContent conten
     else
         return text;
     return data.map([](const Json& value) { return "return " + luauLiteral(value); });
+}
+
+Result<std::string> readScriptSource(const PlaceNode& script)
+{
+    if (script.content == NodeContent::SavedScript)
+        return readSavedSource(script);
+    return readModuleSource(script.file, script.content);
 }
 
 } // namespace mohs

@@ -14,9 +14,14 @@ enum class NodeContent : uint8_t
     Toml,
     Yaml,
     Text,
-    /// A model or table that only the engine reads, so its class and children are unknown.
-    Opaque,
+    /// A model or place, of which this is only a stub. See `PlaceNode::opened`.
+    Model,
+    /// The source of a script within one. Its `file` is a path below the model's.
+    SavedScript,
 };
+
+class ModelFile;
+struct SavedTable;
 
 /// One object of a place or model, as Rojo would build it.
 struct PlaceNode
@@ -24,7 +29,7 @@ struct PlaceNode
     std::string name;
     std::string className;
     const PlaceNode* parent = nullptr;
-    /// Sorted by name.
+    /// Sorted by name, but for a model's, which are in its order.
     std::vector<const PlaceNode*> children;
 
     NodeContent content = NodeContent::None;
@@ -35,7 +40,28 @@ struct PlaceNode
     /// As a project or meta file declares them.
     Json attributes;
     Json properties;
+    /// What Rojo's references call it.
+    std::string id;
 
+    /// The file that it is in, or is a stub of.
+    ModelFile* model = nullptr;
+    /// The stub that opens to it.
+    const PlaceNode* stub = nullptr;
+    /// Where a file of Roblox's has its properties.
+    const SavedTable* table = nullptr;
+    uint32_t row = 0;
+    /// Empty while `children` is sorted itself.
+    std::vector<const PlaceNode*> sortedChildren;
+
+    /// For a stub, the instance in its file, which is read now if it has not been. Any other node is its own, and so
+    /// is the stub of a damaged file.
+    [[nodiscard]] const PlaceNode& opened() const;
+    /// The reverse, which needs no file.
+    [[nodiscard]] const PlaceNode& unopened() const { return stub ? *stub : *this; }
+    /// To be called once `children` is complete, if it may not be sorted.
+    void keepChildOrder();
+
+    /// The first of that name, which may be a stub.
     [[nodiscard]] const PlaceNode* find(std::string_view childName) const;
     [[nodiscard]] const PlaceNode* findAncestor(std::string_view ancestorName) const;
     [[nodiscard]] bool isWithin(const PlaceNode& other) const;
@@ -51,5 +77,6 @@ std::string readTextValue(const PlaceNode& instance);
 
 /// The Luau source of a module, which for a data file returns the data.
 Result<std::string> readModuleSource(const std::string& file, NodeContent content);
+Result<std::string> readScriptSource(const PlaceNode& script);
 
 } // namespace mohs

@@ -76,8 +76,8 @@ Globals Project::detectGlobals()
         return Globals::Plain;
     auto isRobloxFile = [](const FolderEntry& entry)
     { return isRojoProject(entry.name) || entry.name == "wally.toml" || entry.name == "rotriever.toml"; };
-    bool isRoblox = !config.place.rojo.empty() || std::ranges::any_of(*listing, isRobloxFile) ||
-                    dependsOn("roblox-ts") || isPesdeForRoblox();
+    bool isRoblox = !config.place.rojo.empty() || config.place.hasSavedFile() ||
+                    std::ranges::any_of(*listing, isRobloxFile) || dependsOn("roblox-ts") || isPesdeForRoblox();
     return isRoblox ? Globals::Roblox : Globals::Plain;
 }
 
@@ -100,7 +100,7 @@ Strings Project::allAbsolute(const Strings& paths) const
 Result<> Project::mapPlace(const std::string& projectFile, const Strings& specs, const Strings& subprojects)
 {
     rojoFile = projectFile;
-    MOHS_TRY(place, Place::make(tree, root, projectFile, allAbsolute(specs), allAbsolute(subprojects)));
+    MOHS_TRY(place, Place::make(tree, root, projectFile, allAbsolute(specs), allAbsolute(subprojects), placeFile));
     return {};
 }
 
@@ -118,7 +118,7 @@ Result<Place*> Project::placeForServers()
     std::scoped_lock lock(serversPlaceMutex);
     if (!place && !serversPlace)
     {
-        MOHS_TRY(serversPlace, Place::make(tree, root, "", {}, {}));
+        MOHS_TRY(serversPlace, Place::make(tree, root, "", {}, {}, placeFile));
     }
     return place ? place.get() : serversPlace.get();
 }

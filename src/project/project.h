@@ -55,6 +55,8 @@ public:
 
     /// The Rojo project that was asked for by name, or empty.
     std::string rojoFile;
+    /// The `.rbxl` or `.rbxlx` that gives the tree where no Rojo project does. Absolute, or empty.
+    std::string placeFile;
 
     /// Builds the tree of instances, from `projectFile` (absolute) if that is given. `specs`, and the Rojo projects of
     /// subfolders, are relative to the root.

@@ -2,6 +2,7 @@
 
 #include "platform/path.h"
 #include "project/discovery.h"
+#include "project/models/model_file.h"
 #include "project/package_tools.h"
 
 #include <algorithm>
@@ -74,8 +75,11 @@ std::pair<std::string_view, NodeContent> classFor(std::string_view use, bool has
         return {"ModuleScript", use == "toml" ? NodeContent::Toml : NodeContent::Yaml};
     if (use == "text")
         return {"StringValue", NodeContent::Text};
-    if (use == "csv" || use.starts_with("rbxm"))
-        return {use == "csv" ? "LocalizationTable" : "Instance", NodeContent::Opaque};
+    if (use == "csv")
+        return {"LocalizationTable", NodeContent::None};
+    // Only the file tells a model's class.
+    if (use == "jsonModel" || use.starts_with("rbxm"))
+        return {"Folder", NodeContent::Model};
     return {"", NodeContent::None};
 }
 
@@ -95,13 +99,6 @@ bool isLeftOutOfBareFolder(FileTree& files, std::string_view folder, std::string
         return !folder.ends_with("_packages");
     return name.starts_with('.') || isCargoOutput(files, folder, name) ||
            (folder.ends_with("node_modules/roblox-ts") && name != "include");
-}
-
-const Json& eitherCase(const Json& object, std::string name)
-{
-    const Json& lower = object[name];
-    name[0] = static_cast<char>(name[0] - 'a' + 'A');
-    return lower.isNull() ? object[name] : lower;
 }
 
 void sortChildren(PlaceNode& instance)
@@ -159,6 +156,20 @@ Result<PlaceNode*> RojoBuilder::buildProject(const std::string& file)
 Result<PlaceNode*> RojoBuilder::buildFolder(const std::string& path)
 {
     return folder(path, {.isBareFolder = true});
+}
+
+PlaceNode& RojoBuilder::buildPlace(const std::string& file)
+{
+    PlaceNode& game = make("Game", "DataModel");
+    game.file = file;
+    models.push_back(std::make_shared<ModelFile>(game, ModelFile::Kind::Place, path::relative(file, root)));
+
+    // Every VM has the global `workspace`, which is no reason to read the file.
+    PlaceNode& workspace = make("Workspace", "Workspace");
+    workspace.content = NodeContent::Model;
+    workspace.model = game.model;
+    adopt(game, workspace);
+    return game;
 }
 
 Result<> RojoBuilder::readRules(const Json& project, const std::string& file, Context& context)
@@ -236,6 +247,7 @@ Result<PlaceNode*> RojoBuilder::node(
         (instance = &make(name, "Folder"))->missingPath = path.empty() || isOptional ? "" : path::relative(path, root);
 
     instance->name = name;
+    instance->id = description["$id"].optionalText().value_or(instance->id);
     if (!className.empty() && instance->className == "Folder")
         instance->className = className;
     for (auto [key, field] :
@@ -348,8 +360,6 @@ Result<PlaceNode*> RojoBuilder::fileAs(
 {
     if (use == "project")
         return project(path, context);
-    if (use == "jsonModel")
-        return readJson(path).map([&](const Json& json) { return &model(json, std::move(name)); });
 
     auto [className, content] = classFor(use, context.hasLegacyScripts);
     if (className.empty())
@@ -357,20 +367,12 @@ Result<PlaceNode*> RojoBuilder::fileAs(
     PlaceNode& instance = make(std::move(name), std::string(className));
     instance.content = content;
     instance.file = path;
+    if (content == NodeContent::Model)
+    {
+        ModelFile::Kind kind = use == "jsonModel" ? ModelFile::Kind::JsonModel : ModelFile::Kind::Model;
+        models.push_back(std::make_shared<ModelFile>(instance, kind, path::relative(path, root)));
+    }
     return &instance;
-}
-
-PlaceNode& RojoBuilder::model(const Json& description, std::string name)
-{
-    PlaceNode& instance = make(std::move(name), eitherCase(description, "className").text());
-    instance.attributes = eitherCase(description, "attributes");
-    instance.properties = eitherCase(description, "properties");
-    for (const Json& child : eitherCase(description, "children").items())
-        adopt(
-            instance,
-            model(child, eitherCase(child, "name").optionalText().value_or(eitherCase(child, "className").text()))
-        );
-    return instance;
 }
 
 Result<> RojoBuilder::applyMeta(PlaceNode& instance, std::string_view folder, const std::string& stem, bool maySetClass)
@@ -382,6 +384,7 @@ Result<> RojoBuilder::applyMeta(PlaceNode& instance, std::string_view folder, co
         MOHS_TRY(Json meta, readJson(path::child(folder, stem + ending)));
         instance.attributes = meta["attributes"];
         instance.properties = meta["properties"];
+        instance.id = meta["id"].text();
         if (maySetClass && meta["className"].string())
             instance.className = meta["className"].text();
         break;

@@ -5,6 +5,7 @@
 #include "project/place_node.h"
 
 #include <deque>
+#include <memory>
 
 namespace mohs
 {
@@ -21,11 +22,14 @@ public:
     /// The folder's entries, whatever project file it holds. Hidden ones but pesde's, and npm's own packages, are left
     /// out.
     Result<PlaceNode*> buildFolder(const std::string& folder);
+    /// A stub for a `.rbxl` or `.rbxlx`.
+    PlaceNode& buildPlace(const std::string& file);
 
     PlaceNode& make(std::string name, std::string className);
     static void adopt(PlaceNode& parent, PlaceNode& child);
 
     std::deque<PlaceNode> instances;
+    std::vector<std::shared_ptr<ModelFile>> models;
     bool hasSyncRules = false;
 
 private:
@@ -68,7 +72,6 @@ private:
     Result<PlaceNode*> folder(const std::string& path, Context context);
     Result<PlaceNode*> file(const std::string& path, const Context& context);
     Result<PlaceNode*> fileAs(const std::string& path, std::string name, std::string_view use, const Context& context);
-    PlaceNode& model(const Json& description, std::string name);
     Result<> applyMeta(PlaceNode& instance, std::string_view folder, const std::string& stem, bool maySetClass);
 
     FileTree& files;

@@ -97,8 +97,6 @@ std::optional<RequiredScript> RobloxEngine::findScript(lua_State* L)
         needEngine(L, "require of an asset id");
     if (!instance)
         return std::nullopt;
-    if (instance->isOpaque())
-        needEngine(L, format("require of the model {}", instance->name()));
 
     const PlaceNode* node = instance->node();
     bool isModule = instance->type.name() == "ModuleScript";

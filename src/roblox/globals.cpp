@@ -122,7 +122,7 @@ int newInstance(lua_State* L)
 int fromExisting(lua_State* L)
 {
     Instance& source = Instance::check(L, 1);
-    if (source.isOpaque() || !source.world.isSimulated())
+    if (source.hasUnknownClass() || !source.world.isSimulated())
         needEngine(L, "Instance.fromExisting");
     if (!isMadeByScripts(source.type))
         raise(L, format("Unable to create an Instance of type \"{}\"", source.type.name()));

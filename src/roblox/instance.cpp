@@ -82,12 +82,9 @@ const PlaceNode* Instance::node()
         return ownOriginal->node();
     if (!ownNode && (world.isGame(*this) || (type.info.isService && ownService == this)))
         world.attachTree();
+    if (ownNode && ownNode->content == NodeContent::Model)
+        ownNode = &World::open(*ownNode);
     return ownNode;
-}
-
-bool Instance::isOpaque()
-{
-    return !type.info.isService && !world.isGame(*this) && node() && node()->content == NodeContent::Opaque;
 }
 
 void Instance::charge(ptrdiff_t bytes)

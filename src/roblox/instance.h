@@ -36,10 +36,11 @@ public:
     [[nodiscard]] bool isA(std::string_view className) const { return type.isA(className); }
     [[nodiscard]] const std::string& name() const { return ownName; }
     [[nodiscard]] std::string fullName() const;
-    /// What the project says of it, or of what it is a clone of. Null for one that a script has made.
+    /// What the project says of it, or of what it is a clone of. Null for one that a script has made. It throws
+    /// when that is in a damaged file.
     const PlaceNode* node();
-    /// It comes from a model file, so only the engine knows its class and what it holds.
-    [[nodiscard]] bool isOpaque();
+    /// The project gives it a class that is newer than Mohs, so only the engine knows its members.
+    [[nodiscard]] bool hasUnknownClass() const { return type.name() == "Instance"; }
     [[nodiscard]] bool isClone() const { return wasCloned; }
 
     // The tree: instance_tree.cpp.
@@ -81,11 +82,12 @@ public:
     // These go past the property's own code.
     /// What was stored, or else its first value. Null when there is neither.
     const Value* stored(const Slot& property);
-    /// For a property that has a first value.
+    /// For a property that has a first value. It throws if the project gives one that Mohs cannot read.
+    const Value& known(std::string_view property);
     template<typename T>
     const T& stored(std::string_view property)
     {
-        return std::get<T>(*stored(type[property]));
+        return std::get<T>(known(property));
     }
     /// Whether a script or the project has given it a value.
     [[nodiscard]] bool hasChanged(const Slot& property);
@@ -103,6 +105,8 @@ public:
         std::map<std::string, Value, std::less<>> attributes;
         /// In the order that they were added.
         Strings tags;
+        /// Its file has more, which Mohs cannot read.
+        bool hasUnreadAttributes = false;
     };
 
     const Labels& labels();
@@ -175,8 +179,18 @@ private:
     void charge(ptrdiff_t bytes);
 
     void takeContentsOf(const Instance& source);
+    // These are in instance_declared.cpp.
     void loadDeclared();
+    void loadSaved(const PlaceNode& declared);
     void declare(std::string_view property, const Json& json);
+    void declareAttributes(const Json& attributes);
+    void declareReference(std::string_view property, const PlaceNode* target);
+    void followRojoTargets();
+    /// What its model file gives it, which `values` does not copy.
+    const Value* findSaved(const Slot& property);
+
+    /// What a script or the project has given it, or null.
+    const Value* findGiven(const Slot& property);
     Value* findStored(const Slot& property);
     void put(const Slot& property, Value value);
     void announce(lua_State* L, const Slot& property);

@@ -1,6 +1,7 @@
 #include "roblox/instance.h"
 
 #include "roblox/needs_engine.h"
+#include "roblox/saved_properties.h"
 #include "roblox/signal.h"
 #include "roblox/world.h"
 
@@ -9,12 +10,6 @@ namespace mohs
 
 namespace
 {
-
-/// What is stored for a value that only the engine knows, such as one that the project gives in an unknown form.
-Value unknown()
-{
-    return Datum{Type::Unknown};
-}
 
 bool isUnknown(const Value& value)
 {
@@ -59,43 +54,7 @@ Instance& Instance::with(std::string_view property, Value value)
 void Instance::forget(const Slot& property)
 {
     loadDeclared();
-    put(property, unknown());
-}
-
-void Instance::declare(std::string_view property, const Json& json)
-{
-    if (property == "Tags")
-    {
-        ownLabels().tags = json.object() ? json["Tags"].texts() : json.texts();
-        return;
-    }
-    const Slot* slot = type.find(property);
-    if (!slot || slot->member->kind != Member::Kind::Property)
-        return;
-    std::optional<Value> value = valueOfRojoJson(json, slot->member);
-    const Value* whole = slot->view && slot->view->write ? stored(*slot->whole) : nullptr;
-    if (value && slot->view && !slot->view->write)
-    {
-        put(*slot, *value);
-        put(*slot->whole, unknown());
-    }
-    else if (value && whole)
-        put(*slot->whole, slot->view->write(*whole, *value));
-    else
-        put(slot->view ? *slot->whole : *slot, value.value_or(unknown()));
-}
-
-void Instance::loadDeclared()
-{
-    if (std::exchange(hasDeclared, true) || !node())
-        return;
-    const PlaceNode& declared = *node();
-    if (const Slot* text = type.find("Value"); text && declared.content == NodeContent::Text)
-        put(*text, readTextValue(declared));
-    for (const auto& [property, json] : declared.properties.members())
-        declare(property, json);
-    for (const auto& [attribute, json] : declared.attributes.members())
-        ownLabels().attributes[attribute] = valueOfRojoJson(json, nullptr).value_or(unknown());
+    put(property, unknownValue());
 }
 
 void Instance::takeContentsOf(const Instance& source)
@@ -114,14 +73,7 @@ void Instance::takeContentsOf(const Instance& source)
     charge(bytes);
 }
 
-bool Instance::hasChanged(const Slot& property)
-{
-    if (!findStored(property))
-        loadDeclared();
-    return findStored(property) != nullptr;
-}
-
-const Value* Instance::stored(const Slot& property)
+const Value* Instance::findGiven(const Slot& property)
 {
     const Value* value = findStored(property);
     if (!value && !hasDeclared)
@@ -129,9 +81,29 @@ const Value* Instance::stored(const Slot& property)
         loadDeclared();
         value = findStored(property);
     }
-    if (value)
+    return value ? value : findSaved(property);
+}
+
+bool Instance::hasChanged(const Slot& property)
+{
+    return findGiven(property) != nullptr;
+}
+
+const Value* Instance::stored(const Slot& property)
+{
+    if (const Value* value = findGiven(property))
         return isUnknown(*value) ? nullptr : value;
     return property.first ? &*property.first : nullptr;
+}
+
+const Value& Instance::known(std::string_view property)
+{
+    const Value* value = stored(type[property]);
+    if (!value)
+        throw std::runtime_error(
+            format("the {} of {} has a value that only the engine can read", property, fullName())
+        );
+    return *value;
 }
 
 Value Instance::get(lua_State* L, const Slot& property)

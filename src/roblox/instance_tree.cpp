@@ -45,9 +45,13 @@ bool Instance::isWithin(const Instance& other) const
 
 const ChildList& Instance::children()
 {
-    if (!std::exchange(hasAllChildren, true))
-        for (Instance* child : world.makeChildren(*this))
-            childList.add(*child);
+    if (hasAllChildren)
+        return childList;
+    // This throws for a damaged model file, and must do so each time.
+    std::vector<Instance*> all = world.makeChildren(*this);
+    hasAllChildren = true;
+    for (Instance* child : all)
+        childList.add(*child);
     return childList;
 }
 
@@ -255,7 +259,7 @@ Instance* Instance::clone()
         each.loadDeclared();
         auto isOff = [&](const auto& entry)
         { return entry.first->member == archivable.member && entry.second == Value(false); };
-        return (each.type.info.isCreatable || each.isOpaque()) && std::ranges::none_of(each.values, isOff);
+        return (each.type.info.isCreatable || each.hasUnknownClass()) && std::ranges::none_of(each.values, isOff);
     };
     if (!isCopied(*this))
         return nullptr;

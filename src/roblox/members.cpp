@@ -99,8 +99,8 @@ int assign(lua_State* L)
     std::string_view name = checkText(L, 2);
     const Slot* slot = instance.type.find(name);
     if (!instance.world.isSimulated() && (instance.node() || (slot && slot->reach != Reach::Everywhere)))
-        needEngine(L, format("setting {}.{}", instance.name(), name), !instance.isOpaque());
-    if (!slot && instance.isOpaque())
+        needEngine(L, format("setting {}.{}", instance.name(), name), !instance.hasUnknownClass());
+    if (!slot && instance.hasUnknownClass())
         needEngine(L, format("setting {}.{}", instance.name(), name));
     if (!slot || slot->member->kind == Kind::Method || slot->member->kind == Kind::Event)
         raiseNoMember(L, name, format("{} \"{}\"", instance.type.name(), instance.fullName()));

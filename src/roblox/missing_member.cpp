@@ -60,7 +60,7 @@ bool isOnTheWayToAModule(lua_State* L, const PlaceNode& parent, std::string_view
 /// Whether only the engine can say that there is no such child.
 bool isEnginesToSay(lua_State* L, Instance& parent, std::string_view name)
 {
-    if (parent.isOpaque())
+    if (parent.hasUnknownClass())
         return true;
     if (!mayHaveOtherChildren(parent))
         return false;
@@ -101,6 +101,9 @@ bool mayHaveOtherChildren(Instance& parent)
 {
     if (parent.world.isSimulated() || !parent.node())
         return false;
+    // A model file lists all that its instances hold.
+    if (parent.node()->table && parent.service() != &parent)
+        return false;
     bool holdsCode = parent.isA("LuaSourceContainer") || parent.isA("Folder") || parent.isA("Configuration") ||
                      parent.isA("StarterPlayerScripts") || isOneOf(parent.type.name(), kServicesOfCode);
     return !holdsCode;
@@ -121,14 +124,6 @@ void raiseMissing(lua_State* L, Instance& instance, std::string_view name)
     raiseNoMember(
         L, name, format("{} \"{}\"{}{}", instance.type.name(), instance.fullName(), hint.empty() ? "" : ".", hint)
     );
-}
-
-Instance& selfWithKnownContents(lua_State* L)
-{
-    Instance& instance = Instance::self(L);
-    if (instance.isOpaque())
-        needEngine(L, format("{}:{}", instance.name(), nameOfRunning(L)));
-    return instance;
 }
 
 } // namespace mohs

@@ -16,7 +16,4 @@ bool mayHaveOtherChildren(Instance& parent);
 /// Such as "Folder.Name", or "game.Name", for a message that says what needs the engine.
 std::string nameOfMember(const Instance& instance, std::string_view member, char separator = '.');
 
-/// The one that a method was called on, unless only the engine knows what it holds.
-Instance& selfWithKnownContents(lua_State* L);
-
 } // namespace mohs

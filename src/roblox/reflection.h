@@ -64,6 +64,8 @@ struct Member
     bool isSaved = false;
     /// The newer property that a place file holds in its stead, as `ImageContent` for `Image`.
     std::string_view savedAs;
+    /// What a place file calls it, if that is a name that no script can use, as `size` for `Size`.
+    std::string_view savedName;
 };
 
 /// A property's first value.

@@ -2,6 +2,7 @@
 
 #include "platform/check.h"
 #include "platform/scoped_value.h"
+#include "project/models/model_file.h"
 #include "roblox/replica.h"
 #include "vm/runtime.h"
 
@@ -68,6 +69,16 @@ Place& World::place()
     return *knownPlace;
 }
 
+const PlaceNode& World::open(const PlaceNode& node)
+{
+    if (node.content != NodeContent::Model)
+        return node;
+    Result<const PlaceNode*> opened = node.model->open(node);
+    if (!opened)
+        throw std::runtime_error(opened.error().message);
+    return **opened;
+}
+
 void World::attach(Instance& instance, const PlaceNode& node)
 {
     instance.ownNode = &node;
@@ -90,8 +101,17 @@ void World::attachTree()
 const PlaceNode& World::nodeOfService(const Class& type)
 {
     const PlaceNode& top = place().game();
-    auto declared = std::ranges::find(top.children, type.name(), &PlaceNode::className);
-    return declared != top.children.end() ? **declared : place().standIn(top, type.name(), type.name());
+    auto isService = [&type](const PlaceNode* child)
+    {
+        return child->className == type.name() ||
+               (child->name == type.name() && child->opened().className == type.name());
+    };
+    if (auto declared = std::ranges::find_if(top.children, isService); declared != top.children.end())
+        return **declared;
+    // Only now is a place file read.
+    const std::vector<const PlaceNode*>& saved = open(top).children;
+    auto declared = std::ranges::find_if(saved, isService);
+    return declared != saved.end() ? **declared : place().standIn(top, type.name(), type.name());
 }
 
 Instance* World::findService(const Class& type) const
@@ -139,6 +159,8 @@ Instance* World::findLastingService(std::string_view name)
 
 Instance* World::instanceOf(const PlaceNode& node)
 {
+    if (node.stub)
+        return World::instanceOf(*node.stub);
     if (!hasTree)
         attachTree();
     if (auto known = byNode.find(&node); known != byNode.end())
@@ -146,6 +168,9 @@ Instance* World::instanceOf(const PlaceNode& node)
 
     Instance* parent = node.parent ? instanceOf(*node.parent) : nullptr;
     const Class* type = classes.find(node.className);
+    // A service's model waits until a script looks into it. Any other must tell its class now.
+    if (node.content == NodeContent::Model && !(type && type->info.isService))
+        type = classes.find(open(node).className);
     Instance& made = make(type ? *type : classes["Instance"], node.name);
     made.hasAllChildren = false;
     made.hasDeclared = false;

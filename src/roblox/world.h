@@ -40,6 +40,8 @@ public:
 
     /// The project's tree. It throws when that cannot be made, which Luau turns into an error.
     Place& place();
+    /// As `PlaceNode::opened`, but it throws for a damaged file.
+    static const PlaceNode& open(const PlaceNode& node);
     /// Null when this world cannot see it.
     virtual Instance* instanceOf(const PlaceNode& node);
     /// The instance as this world's scripts see it. Null when they cannot.
@@ -89,6 +91,7 @@ private:
     /// Without such signals, a move need not visit the descendants or the ancestors.
     bool hasSubtreeSignals = false;
     std::vector<Instance*> services;
+    /// A model is here under its stub.
     std::unordered_map<const PlaceNode*, Instance*> byNode;
     /// The same, in the order that they were made.
     std::vector<Instance*> ofProject;

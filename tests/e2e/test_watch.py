@@ -251,3 +251,14 @@ def test_a_snapshot_that_is_put_back_as_a_pass_wrote_it_counts(watched):
         watch.until({"b": False})
         stored.write_text(written)
         watch.until({"b": True})
+
+
+def test_a_changed_model_is_read_again(watched):
+    model = '<roblox version="4"><Item class="ModuleScript"><Properties><string name="Source">return {}</string></Properties></Item></roblox>'
+    watched.write("wally.toml", "")
+    watched.write("Limit.rbxmx", model.format(1))
+    watched.write("c.spec.luau", spec("c", "expect(require(script.Parent.Limit)).toBe(1)"))
+    with Watch(watched) as watch:
+        assert watch.next_pass() == {"a": True, "b": True, "c": True}
+        watched.write("Limit.rbxmx", model.format(2))
+        watch.until({"a": True, "b": True, "c": False})

@@ -4,6 +4,7 @@
 #include "explore/replay.h"
 #include "platform/system.h"
 #include "project/dotenv.h"
+#include "project/models/model.h"
 #include "results/report_reader.h"
 
 #include <cstdlib>
@@ -100,6 +101,25 @@ void events(std::string_view input)
     require(delivered + transcript.remaining().size() == 2);
 }
 
+/// Values are decoded only when they are asked for, so this asks for all.
+void model(std::string_view input)
+{
+    Result<std::unique_ptr<Model>> parsed = parseModel(std::string(input));
+    if (!parsed)
+        return;
+    for (const PlaceNode& instance : (*parsed)->instances)
+    {
+        require(!instance.parent || instance.parent->find(instance.name));
+        for (const auto& [name, column] : instance.table->columns)
+        {
+            SavedValue value = column->at(instance.row);
+            require(value.type != SavedType::Number || value.numbers.size() == 1);
+            require(!value.target || value.target->table);
+            std::ignore = isUtf8(value.text);
+        }
+    }
+}
+
 } // namespace
 
 } // namespace mohs
@@ -116,6 +136,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) // NOLINT(
             {"report", report},
             {"frames", frames},
             {"events", events},
+            {"model", model},
         }
             .at(getEnvironment("FUZZ_TARGET").value_or(""));
     kTarget({bytes, size});

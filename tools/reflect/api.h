@@ -19,6 +19,7 @@ struct Member
     bool isReadOnly = false;
     bool isSaved = false;
     std::string savedAs;
+    std::string savedName;
 };
 
 struct Default

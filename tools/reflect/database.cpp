@@ -92,6 +92,18 @@ Member readProperty(const Json& property)
     return member;
 }
 
+void readSavedNames(Class& owner, const Json& properties)
+{
+    for (const auto& [name, property] : properties.items())
+    {
+        const Json& storage = property.at(Storage);
+        if (scriptsCanName(name, property) || !storage.contains("Alias"))
+            continue;
+        if (auto member = owner.members.find(storage.at("Alias").at(0)); member != owner.members.end())
+            member->second.savedName = name;
+    }
+}
+
 void flatten(const Json& value, std::vector<double>& numbers)
 {
     if (value.is_array())
@@ -165,6 +177,7 @@ Api readDatabase(const std::string& path)
         for (const auto& [propertyName, property] : entry.at(Properties).items())
             if (scriptsCanName(propertyName, property))
                 added.members[propertyName] = readProperty(property);
+        readSavedNames(added, entry.at(Properties));
     }
 
     for (const auto& [name, entry] : root.at(Classes).items())

@@ -134,7 +134,8 @@ void writeClasses(const Api& api, std::ostream& out)
                  literal(member.typeName),
                  literal(member.isReadOnly),
                  literal(member.isSaved),
-                 literal(member.savedAs)}
+                 literal(member.savedAs),
+                 literal(member.savedName)}
             );
         for (const auto& [property, first] : entry.defaults)
         {

@@ -44,7 +44,7 @@ void setName(lua_State* L, Instance& instance, const Value& value)
 
 Value getClassName(lua_State* L, Instance& instance)
 {
-    if (instance.type.name() == "Instance")
+    if (instance.hasUnknownClass())
         needEngine(L, format("{}.ClassName", instance.name()));
     return std::string(instance.type.name());
 }
@@ -128,7 +128,7 @@ int destroy(lua_State* L)
 
 int clearAllChildren(lua_State* L)
 {
-    Instance& instance = selfWithKnownContents(L);
+    Instance& instance = Instance::self(L);
     Heap::Pins pins(instance.world.heap);
     std::vector<Instance*> children;
     for (Instance& child : instance.children())
@@ -157,7 +157,7 @@ int remove(lua_State* L)
 int clone(lua_State* L)
 {
     Instance& instance = Instance::self(L);
-    if (!instance.type.info.isCreatable && !instance.isOpaque())
+    if (!instance.type.info.isCreatable && !instance.hasUnknownClass())
         raise(L, format("{} cannot be cloned", instance.name()));
     return give(L, instance.clone());
 }
@@ -165,7 +165,7 @@ int clone(lua_State* L)
 int getPropertyChangedSignal(lua_State* L)
 {
     Instance& instance = Instance::self(L);
-    if (instance.isOpaque() && !instance.type.find(checkText(L, 2)))
+    if (instance.hasUnknownClass() && !instance.type.find(checkText(L, 2)))
         needEngineForMethod(L);
     instance.signal(checkProperty(L, 2, instance).name(), Instance::Topic::Property).push(L);
     return 1;

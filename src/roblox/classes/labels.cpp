@@ -33,9 +33,11 @@ constexpr std::array kAttributeTypes = {
 
 int getAttribute(lua_State* L)
 {
-    Instance& instance = selfWithKnownContents(L);
+    Instance& instance = Instance::self(L);
     const auto& attributes = instance.labels().attributes;
     auto found = attributes.find(checkText(L, 2));
+    if (found == attributes.end() && instance.labels().hasUnreadAttributes)
+        needEngineForMethod(L);
     if (found == attributes.end())
         return giveNil(L);
     pushFrom(L, instance.world, found->second, kOfEngineType);
@@ -44,7 +46,9 @@ int getAttribute(lua_State* L)
 
 int getAttributes(lua_State* L)
 {
-    Instance& instance = selfWithKnownContents(L);
+    Instance& instance = Instance::self(L);
+    if (instance.labels().hasUnreadAttributes)
+        needEngineForMethod(L);
     lua_newtable(L);
     for (const auto& [name, value] : instance.labels().attributes)
     {
@@ -118,7 +122,7 @@ int setTag(lua_State* L)
 int hasTag(lua_State* L)
 {
     takeSubjectOfTag(L);
-    return give(L, selfWithKnownContents(L).hasTag(checkText(L, 2)));
+    return give(L, Instance::self(L).hasTag(checkText(L, 2)));
 }
 
 int giveTexts(lua_State* L, const Strings& texts)
@@ -130,7 +134,7 @@ int giveTexts(lua_State* L, const Strings& texts)
 int getTags(lua_State* L)
 {
     takeSubjectOfTag(L);
-    return giveTexts(L, selfWithKnownContents(L).labels().tags);
+    return giveTexts(L, Instance::self(L).labels().tags);
 }
 
 TagIndex& indexOfSelf(lua_State* L)

@@ -12,12 +12,12 @@ namespace mohs
 namespace
 {
 
-/// Only the engine knows the class of what a model file holds.
+/// Only the engine knows the bases of a class that is newer than Mohs.
 bool isA(lua_State* L, Instance& instance, std::string_view className)
 {
     if (instance.isA(className))
         return true;
-    if (instance.type.name() == "Instance")
+    if (instance.hasUnknownClass())
         needEngine(L, format("{}:IsA(\"{}\")", instance.name(), className));
     return false;
 }
@@ -53,7 +53,7 @@ Instance* findAmongChildren(lua_State* L, Instance& parent)
 template<Match How>
 int findChild(lua_State* L)
 {
-    Instance& instance = selfWithKnownContents(L);
+    Instance& instance = Instance::self(L);
     checkText(L, 2);
     Instance* found = findAmongChildren<How>(L, instance);
     if (found || How == Match::ByClass || !lua_toboolean(L, 3))
@@ -76,7 +76,7 @@ int findAncestor(lua_State* L)
 
 int waitForChild(lua_State* L)
 {
-    Instance& instance = selfWithKnownContents(L);
+    Instance& instance = Instance::self(L);
     std::string_view name = checkText(L, 2);
     std::optional<double> seconds = lua_isnoneornil(L, 3) ? std::nullopt : std::optional(luaL_checknumber(L, 3));
     bool mayGiveUp = seconds && !mayHaveOtherChildren(instance);
@@ -95,7 +95,7 @@ int waitForChild(lua_State* L)
 
 int getChildren(lua_State* L)
 {
-    const ChildList& children = selfWithKnownContents(L).children();
+    const ChildList& children = Instance::self(L).children();
     lua_createtable(L, static_cast<int>(children.size()), 0);
     int count = 0;
     for (Instance& child : children)
@@ -108,7 +108,7 @@ int getChildren(lua_State* L)
 
 int getDescendants(lua_State* L)
 {
-    std::vector<Instance*> subtree = selfWithKnownContents(L).subtree();
+    std::vector<Instance*> subtree = Instance::self(L).subtree();
     subtree.erase(subtree.begin());
     return give(L, subtree);
 }

@@ -1,5 +1,6 @@
 #include "roblox/classes/parts.h"
 
+#include "project/models/model_file.h"
 #include "roblox/classes/classes.h"
 #include "roblox/enums.h"
 #include "roblox/members.h"
@@ -33,13 +34,27 @@ struct PartState
     Ticks placedAt = 0;
     /// Those that have named it as `Part0` or `Part1`, though they may no longer.
     std::vector<Instance*> joints;
+    bool hasSavedJoints = false;
 };
+
+/// With those of its model file, which no script has assigned.
+const std::vector<Instance*>& allJointsOf(Instance& part)
+{
+    auto& state = part.state.get<PartState>();
+    const PlaceNode* node = part.isClone() || part.original() ? nullptr : part.node();
+    if (node && node->table && !std::exchange(state.hasSavedJoints, true))
+        for (const PlaceNode* saved : node->model->jointsOf(*node))
+            if (Instance* joint = part.world.instanceOf(*saved);
+                joint->isA("JointInstance") || joint->isA("WeldConstraint"))
+                state.joints.push_back(joint);
+    return state.joints;
+}
 
 /// The part at the joint's other end. Null unless the joint holds this one now.
 Instance* partnerIn(Instance& joint, const Instance& part)
 {
-    Instance* first = instanceIn(*joint.stored(joint.type["Part0"]));
-    Instance* second = instanceIn(*joint.stored(joint.type["Part1"]));
+    Instance* first = instanceIn(joint.known("Part0"));
+    Instance* second = instanceIn(joint.known("Part1"));
     if (!isInWorkspace(joint) || !joint.stored<bool>("Enabled") || (first != &part && second != &part))
         return nullptr;
     return first == &part ? second : first;
@@ -100,7 +115,7 @@ void forgetJoinedTo(const std::vector<Instance*>& moved)
     {
         Instance& part = *waiting.back();
         waiting.pop_back();
-        for (Instance* joint : part.state.get<PartState>().joints)
+        for (Instance* joint : allJointsOf(part))
         {
             Instance* partner = partnerIn(*joint, part);
             if (!partner || !seen.insert(partner).second)
@@ -188,7 +203,7 @@ void setColor(lua_State* L, Instance& part, const Value& value)
 /// The engine finds the volume of any shape but a block from its mesh.
 Value getMass(lua_State* L, Instance& part)
 {
-    const Value& custom = *part.stored(part.type["CustomPhysicalProperties"]);
+    const Value& custom = part.known("CustomPhysicalProperties");
     std::optional<PhysicalProperties> matter =
         PhysicalProperties::ofMaterial(*part.stored<const EnumItem*>("Material"));
     if (!part.stored<std::string>("MaterialVariant").empty())
@@ -224,7 +239,7 @@ void onJointServiceChanged(Instance& joint, const Instance* /*oldService*/)
 {
     for (std::string_view end : {"Part0", "Part1"})
     {
-        Instance* part = instanceIn(*joint.stored(joint.type[end]));
+        Instance* part = instanceIn(joint.known(end));
         if (!part || &part->world != &joint.world)
             continue;
         std::vector<Instance*>& joints = part->state.get<PartState>().joints;
@@ -260,7 +275,7 @@ void placeParts(lua_State* L, const std::vector<std::pair<Instance*, std::option
     {
         pins.add(part);
         settle(*part);
-        if (const auto* state = part->state.find<PartState>(); state && !state->joints.empty())
+        if ((part->node() || part->state.find<PartState>()) && !allJointsOf(*part).empty())
             joined.push_back(part);
     }
     if (!joined.empty())

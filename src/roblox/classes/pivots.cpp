@@ -1,5 +1,6 @@
 #include "roblox/classes/classes.h"
 
+#include "project/models/model.h"
 #include "roblox/classes/parts.h"
 #include "roblox/members.h"
 #include "vm/stack.h"
@@ -17,11 +18,11 @@ struct Box
     Vector3 size;
 };
 
-/// The model's subtree. What a model file holds is the engine's to know.
+/// The model's subtree. One of an unknown class may be a part.
 std::vector<Instance*> contentsOf(lua_State* L, Instance& model)
 {
     std::vector<Instance*> contents = model.subtree();
-    if (std::ranges::any_of(contents, &Instance::isOpaque))
+    if (std::ranges::any_of(contents, &Instance::hasUnknownClass))
         needEngineForMethod(L);
     return contents;
 }
@@ -84,7 +85,7 @@ Instance* pivotPartOf(lua_State* L, Instance& instance)
 
 CFrame offsetOf(Instance& part)
 {
-    return as<CFrame>(*part.stored(part.type["PivotOffset"]));
+    return as<CFrame>(part.known("PivotOffset"));
 }
 
 CFrame pivotOf(lua_State* L, Instance& instance)
@@ -208,7 +209,8 @@ int getScale(lua_State* L)
     const PlaceNode* node = Instance::self(L, "Model").node();
     if (node && !node->properties["Scale"].isNull())
         needEngineForMethod(L);
-    return give(L, 1.0);
+    SavedValue saved = node && node->table ? node->table->at("ScaleFactor", node->row) : SavedValue();
+    return give(L, saved.type == SavedType::Number ? roundedFor(Type::Float, saved.numbers[0]) : 1.0);
 }
 
 // An attachment's `CFrame` is from the part, or the attachment, that it is in.

@@ -48,7 +48,7 @@ public:
     {
         for (size_t at = 1; at < instances.size(); ++at)
         {
-            if (instances[at]->isOpaque())
+            if (instances[at]->hasUnknownClass())
                 needEngine(L, format("QueryDescendants, within {}", instances[at]->name()));
             size_t parent = at - 1;
             while (instances[parent] != instances[at]->parent())
@@ -200,7 +200,7 @@ private:
 
 int queryDescendants(lua_State* L)
 {
-    Instance& root = selfWithKnownContents(L);
+    Instance& root = Instance::self(L);
     std::string_view text = checkText(L, 2);
     Result<List> list = parse(text);
     if (!list)

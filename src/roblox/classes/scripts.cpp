@@ -16,7 +16,7 @@ Value getSource(lua_State* L, Instance& script)
     const PlaceNode* node = script.node();
     if (script.hasChanged(source) || !node || node->file.empty())
         return script.stored<std::string>("Source");
-    Result<std::string> text = readModuleSource(node->file, node->content);
+    Result<std::string> text = readScriptSource(*node);
     if (!text)
         raise(L, format("cannot read the source of {}: {}", script.fullName(), text.error().message));
     return std::move(*text);

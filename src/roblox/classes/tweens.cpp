@@ -228,7 +228,7 @@ int create(lua_State* L)
     Instance& target = Instance::check(L, 2);
     auto info = check<TweenInfo>(L, 3);
     luaL_checktype(L, 4, LUA_TTABLE);
-    if (!target.world.isSimulated() || target.isOpaque())
+    if (!target.world.isSimulated() || target.hasUnknownClass())
         needEngineForMethod(L);
     std::vector<Goal> goals;
     for (int at = 0; (at = lua_rawiter(L, 4, at)) >= 0; lua_pop(L, 2))
