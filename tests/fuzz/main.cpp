@@ -6,6 +6,7 @@
 #include "project/dotenv.h"
 #include "project/models/model.h"
 #include "results/report_reader.h"
+#include "results/snapshot_file.h"
 
 #include <cstdlib>
 

@@ -134,7 +134,8 @@ TEST(Model, GivesATreeOrAReasonForAChangedFile)
             for (const PlaceNode& instance : (*model)->instances)
             {
                 placed += instance.children.size();
-                RC_ASSERT(!instance.parent || instance.parent->find(instance.name)->name == instance.name);
+                if (instance.parent)
+                    RC_ASSERT(instance.parent->find(instance.name)->name == instance.name);
             }
             RC_ASSERT(placed == (*model)->instances.size());
         }

@@ -18,7 +18,7 @@ namespace
 using Element = pugi::xml_node;
 using Numbers = std::vector<double>;
 
-constexpr std::string_view kSpaces = " \t\r\n";
+constexpr const char* kSpaces = " \t\r\n";
 
 /// Instances of one class need not have the same properties here, nor the same type for each.
 class XmlColumn final : public SavedColumn
@@ -117,7 +117,7 @@ bool appendNumbers(Element element, Numbers& numbers)
 {
     const char* at = element.child_value();
     size_t before = numbers.size();
-    for (at += std::strspn(at, kSpaces.data()); *at != '\0'; at += std::strspn(at, kSpaces.data()))
+    for (at += std::strspn(at, kSpaces); *at != '\0'; at += std::strspn(at, kSpaces))
     {
         char* end = nullptr;
         numbers.push_back(std::strtod(at, &end));
@@ -368,7 +368,7 @@ private:
         // Studio has written fonts with nothing in them.
         if (!element.child("Family"))
         {
-            value.type = SavedType::Absent;
+            value.type = SavedType::Unknown;
             return true;
         }
         readContent(element.child("Family"), value);

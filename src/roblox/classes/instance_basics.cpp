@@ -44,9 +44,13 @@ void setName(lua_State* L, Instance& instance, const Value& value)
 
 Value getClassName(lua_State* L, Instance& instance)
 {
-    if (instance.hasUnknownClass())
+    if (!instance.hasUnknownClass())
+        return std::string(instance.type.name());
+    // In a file that Roblox wrote, a class that Mohs lacks is no typo.
+    const PlaceNode* node = instance.node();
+    if (!node || !node->table)
         needEngine(L, format("{}.ClassName", instance.name()));
-    return std::string(instance.type.name());
+    return node->className;
 }
 
 Value getParent(lua_State* /*L*/, Instance& instance)

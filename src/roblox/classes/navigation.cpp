@@ -36,6 +36,8 @@ bool matches(lua_State* L, Instance& instance)
     std::string_view wanted = checkText(L, 2);
     if (How == Match::ByIsA)
         return isA(L, instance, wanted);
+    if (How == Match::ByClass && instance.hasUnknownClass() && instance.node())
+        return wanted == instance.node()->className;
     return wanted == (How == Match::ByName ? std::string_view(instance.name()) : instance.type.name());
 }
 

@@ -17,6 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 ENDINGS = (".rbxm", ".rbxmx", ".rbxl", ".rbxlx")
 UNREADABLE = "unreadable"
+CLOCKS = {"DistributedGameTime"}
 # One test for each piece, since a test's output is bounded.
 SPEC = """
 local T = require("@mohs")
@@ -97,7 +98,7 @@ def compare(mohs: str, file: Path) -> Comparison:
         result.differences.append("the trees differ")
     for path, key in theirs | ours:
         their, our = theirs.get((path, key), "missing"), ours.get((path, key), "missing")
-        if their == UNREADABLE or path in added:
+        if their == UNREADABLE or path in added or key in CLOCKS:
             continue
         name = f"{theirs.get((path, 'ClassName'), '').strip(chr(34))}.{key}"
         if our == UNREADABLE:

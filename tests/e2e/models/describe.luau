@@ -89,9 +89,6 @@ local function describe(roots: { any }, propertiesOf: (className: string) -> { s
 			local isRead, value = pcall(read)
 			table.insert(lines, `{entry.path}\t{key}\t{if isRead then show(value) else "unreadable"}`)
 		end
-		local isKnown, className = pcall(function()
-			return instance.ClassName
-		end)
 		add("ClassName", function()
 			return instance.ClassName
 		end)
@@ -103,7 +100,7 @@ local function describe(roots: { any }, propertiesOf: (className: string) -> { s
 				return value
 			end)
 		end
-		for _, name in if isKnown then propertiesOf(className) else {} do
+		for _, name in propertiesOf(instance.ClassName) do
 			add(name, function()
 				return instance[name]
 			end)
