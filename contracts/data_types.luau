@@ -90,8 +90,8 @@ return function(documented, assumed)
 		)
 	end)
 
-	assumed("red's hue is 0", function(world)
-		expect({ world.services.Color3.new(1, 0, 0):ToHSV() }).toEqual({ 0, 1, 1 })
+	documented("red's hue is 1", function(world)
+		expect({ world.services.Color3.new(1, 0, 0):ToHSV() }).toEqual({ 1, 1, 1 })
 	end)
 
 	assumed("UDim2:Lerp rounds offsets to the nearest", function(world)

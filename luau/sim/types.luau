@@ -61,7 +61,17 @@ export type Realm = {
 	isAlive: (self: any) -> boolean,
 }
 
-export type Client = Realm & { userId: number, server: Server }
+export type Client = Realm & {
+	userId: number,
+	server: Server,
+	click: (self: any, target: any) -> (),
+	press: (self: any, key: any, seconds: number?) -> (),
+	type: (self: any, textBox: any, text: string, pressesEnter: boolean?) -> (),
+	trigger: (self: any, prompt: any) -> (),
+	acceptPurchase: (self: any) -> number,
+	declinePurchase: (self: any) -> number,
+	fuzz: (self: any, remote: any?) -> (),
+}
 
 export type Receipt = { PurchaseId: string, PlayerId: number, ProductId: number, deliveries: number, resolved: boolean }
 
@@ -76,6 +86,7 @@ export type Server = Realm & {
 	leave: (self: any, userId: number) -> (),
 	client: (self: any, userId: number) -> Client,
 	purchase: (self: any, userId: number, productId: number) -> Receipt,
+	touch: (self: any, first: any, second: any) -> (),
 	crash: (self: any) -> (),
 	shutdown: (self: any, reason: any?) -> (),
 }
@@ -92,6 +103,8 @@ export type Chaos = {
 	shutdown: number?,
 }
 
+export type ServerOptions = { jobId: string?, placeId: number?, studio: boolean?, scripts: boolean? }
+
 export type Where = string | { scope: string?, ordered: boolean? }
 
 export type Universe = {
@@ -100,10 +113,13 @@ export type Universe = {
 	seed: number,
 	kicks: { { jobId: string, userId: number, reason: string } },
 	teleports: { { fromJobId: string, placeId: number, players: { number }, options: any } },
-	server: (self: Universe, options: { jobId: string?, placeId: number?, studio: boolean? }?) -> Server,
+	server: (self: Universe, options: ServerOptions?) -> Server,
 	servers: (self: Universe) -> { Server },
 	peek: (self: Universe, store: string, key: string, where: Where?) -> any,
 	put: (self: Universe, store: string, key: string, value: any, where: Where?) -> (),
+	setPass: (self: Universe, userId: number, passId: number, owns: boolean?) -> (),
+	setBadge: (self: Universe, userId: number, badgeId: number, has: boolean?) -> (),
+	setGroup: (self: Universe, userId: number, groupId: number, rank: number, role: string?) -> (),
 	chaos: (self: Universe, chaos: Chaos?) -> (),
 	calm: (self: Universe) -> (),
 	invariant: (self: Universe, name: string, check: () -> ...any) -> (),

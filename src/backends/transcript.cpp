@@ -43,7 +43,7 @@ public:
 
     [[nodiscard]] double number(int position) const override
     {
-        return std::fmin(std::fmax(std::strtod(text(position).data(), nullptr), 0), 1e15);
+        return std::fmin(std::fmax(std::strtod(std::string(text(position)).c_str(), nullptr), 0), 1e15);
     }
 
 private:

@@ -77,7 +77,7 @@ std::string Bundle::mapLines(std::string_view text, std::string_view chunk) cons
     return mapped;
 }
 
-Bundler::Bundler(ModuleCache& modules, BundleSettings settings)
+Bundler::Bundler(ModuleCache& modules, const BundleSettings& settings)
     : modules(modules)
     , settings(settings)
     , hasPlace(

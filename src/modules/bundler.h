@@ -54,7 +54,7 @@ struct BundleSettings
 class Bundler
 {
 public:
-    Bundler(ModuleCache& modules, BundleSettings settings);
+    Bundler(ModuleCache& modules, const BundleSettings& settings);
 
     /// Adds a spec with the files that load beside it, and the runner's options for it. When something in them cannot
     /// be bundled, says what and where, and adds nothing.

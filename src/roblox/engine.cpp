@@ -74,7 +74,10 @@ void RobloxEngine::pushScript(lua_State* L, Realm& realm, const Module& module)
 {
     World& world = worldOf(realm);
     const PlaceNode* node = module.embedded ? nullptr : world.place().instanceOf(module.path);
-    pushInstance(L, node ? world.instanceOf(*node) : nullptr);
+    Instance* script = node ? world.instanceOf(*node) : nullptr;
+    if (node && !script && world.observer)
+        raise(L, format("cannot require {}: a client cannot see it", node->fullName()));
+    pushInstance(L, script);
 }
 
 std::optional<std::string> RobloxEngine::fullNameAt(lua_State* L, int index) const
@@ -116,6 +119,19 @@ std::optional<RequiredScript> RobloxEngine::findScript(lua_State* L)
         script.ownRealm = &instance->world.realm;
     }
     return script;
+}
+
+void RobloxEngine::pushCodeOfScript(lua_State* L)
+{
+    Instance& instance = Instance::check(L, 1, "BaseScript");
+    const PlaceNode* node = instance.node();
+    ModuleSlot unused;
+    RequiredScript script{.ownSlot = &unused};
+    if (node && !node->file.empty() && !instance.hasChanged(instance.type["Source"]))
+        script.file = &runtime.modules.get(node->file);
+    else
+        script.source = &instance.stored<std::string>("Source");
+    runtime.loader.pushChunk(L, script, instance.world.realm);
 }
 
 void RobloxEngine::replaceMethod(lua_State* L)

@@ -17,6 +17,9 @@ public:
     /// The realm's own. That of a spec which is not simulated is made on first use.
     World& worldOf(Realm& realm);
 
+    /// Pushes a function that runs the Script or LocalScript at index 1 afresh, or raises why it cannot.
+    void pushCodeOfScript(lua_State* L);
+
     void openGlobals(lua_State* L) override;
     void openSimulatedGlobals(lua_State* L) override;
     void pushScript(lua_State* L, Realm& realm, const Module& module) override;

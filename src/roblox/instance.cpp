@@ -1,6 +1,7 @@
 #include "roblox/instance.h"
 
 #include "roblox/heap_userdata.h"
+#include "roblox/replica.h"
 #include "roblox/signal.h"
 #include "roblox/userdata.h"
 #include "roblox/world.h"
@@ -129,7 +130,7 @@ Signal& Instance::signal(std::string_view signalName, Topic topic)
     return made;
 }
 
-void Instance::fire(lua_State* L, std::string_view event, std::initializer_list<Value> arguments)
+void Instance::fire(lua_State* L, std::string_view event, std::span<const Value> arguments)
 {
     Signal* found = heard(event);
     if (!found)
@@ -139,6 +140,17 @@ void Instance::fire(lua_State* L, std::string_view event, std::initializer_list<
     for (const Value& argument : arguments)
         pushValue(L, argument);
     found->fire(L, static_cast<int>(arguments.size()));
+}
+
+void Instance::fireEverywhere(lua_State* L, std::string_view event, std::initializer_list<Value> arguments)
+{
+    Heap::Pins pins(world.heap, this);
+    for (const Value& argument : arguments)
+        pins.add(instanceIn(argument));
+    prepareCopies();
+    if (hasCopies())
+        replicate(L, {Change::Kind::Event, arguments, std::string(event)});
+    fire(L, event, arguments);
 }
 
 void Instance::setFunction(lua_State* L, const Slot& member, int index)
@@ -172,12 +184,24 @@ void Instance::whenCallbackIsSet(std::function<void(lua_State*)> action)
     extras().onCallbackSet.push_back(std::move(action));
 }
 
-std::vector<Instance*> Instance::copies()
+Instance* Instance::onServer()
 {
-    if (!extrasIfAny)
-        return {};
+    return world.side == Side::Server ? this : ownOriginal;
+}
+
+void Instance::prepareCopies()
+{
+    if (world.observer)
+        for (Replica* replica : world.replicas())
+            replica->view(*this);
+}
+
+void Instance::replicate(lua_State* L, const Change& change)
+{
     std::erase_if(extrasIfAny->copies, [](const Instance* copy) { return copy->world.realm.isDead; });
-    return extrasIfAny->copies;
+    // The handlers of a client that follows at once may add copies.
+    for (Instance* copy : std::vector(extrasIfAny->copies))
+        static_cast<Replica&>(copy->world).follow(L, *copy, change);
 }
 
 void Instance::trace(Heap& heap)

@@ -2,6 +2,7 @@
 
 #include "project/place_node.h"
 #include "roblox/attachments.h"
+#include "roblox/change.h"
 #include "roblox/child_list.h"
 #include "roblox/class.h"
 #include "vm/scheduler.h"
@@ -131,7 +132,13 @@ public:
     /// Null unless something listens to it.
     [[nodiscard]] Signal* heard(std::string_view signalName, Topic topic = Topic::Event) const;
     /// Fires the event with these values.
-    void fire(lua_State* L, std::string_view event, std::initializer_list<Value> arguments);
+    void fire(lua_State* L, std::string_view event, std::span<const Value> arguments);
+    void fire(lua_State* L, std::string_view event, std::initializer_list<Value> arguments)
+    {
+        fire(L, event, std::span(arguments));
+    }
+    /// Also on each client's copy, unless that client cannot see an Instance among the arguments.
+    void fireEverywhere(lua_State* L, std::string_view event, std::initializer_list<Value> arguments);
 
     /// For a callback, or for a method that a test has replaced. The function, or nil, is at `index`.
     void setFunction(lua_State* L, const Slot& member, int index);
@@ -143,8 +150,8 @@ public:
     // A client's copies of its server's instances (replica.h).
 
     [[nodiscard]] Instance* original() const { return ownOriginal; }
-    /// Those of the clients that are still there.
-    [[nodiscard]] std::vector<Instance*> copies();
+    /// Itself if it is a server's, and null if a client has made it.
+    [[nodiscard]] Instance* onServer();
 
     void trace(Heap& heap) override;
 
@@ -177,6 +184,11 @@ private:
     Extras& extras();
     Labels& ownLabels();
     void charge(ptrdiff_t bytes);
+
+    /// Before a change. A client that lags must have its copy by then, or it would see the change too soon.
+    void prepareCopies();
+    void replicate(lua_State* L, const Change& change);
+    [[nodiscard]] bool hasCopies() const { return extrasIfAny && !extrasIfAny->copies.empty(); }
 
     void takeContentsOf(const Instance& source);
     // These are in instance_declared.cpp.

@@ -45,6 +45,7 @@ void Instance::setAttribute(lua_State* L, std::string_view attribute, const Valu
     if (old == attributes.end() ? isRemoval : old->second == value)
         return;
 
+    prepareCopies();
     if (old == attributes.end())
     {
         charge(bytesOfLabel(attribute, value));
@@ -61,15 +62,11 @@ void Instance::setAttribute(lua_State* L, std::string_view attribute, const Valu
         return;
 
     Heap::Pins pins(world.heap, this);
+    if (hasCopies())
+        replicate(L, {Change::Kind::Attribute, {value}, std::string(attribute)});
     fire(L, "AttributeChanged", {std::string(attribute)});
     if (Signal* own = heard(attribute, Topic::Attribute))
         own->fire(L, 0);
-    // A handler may have set it again.
-    for (Instance* copy : copies())
-    {
-        auto latest = attributes.find(attribute);
-        copy->setAttribute(L, attribute, latest == attributes.end() ? Value() : Value(latest->second));
-    }
 }
 
 bool Instance::hasTag(std::string_view tag)
@@ -81,6 +78,7 @@ void Instance::setTag(lua_State* L, std::string_view tag, bool isOn)
 {
     if (hasTag(tag) == isOn)
         return;
+    prepareCopies();
     if (isOn)
         ownLabels().tags.emplace_back(tag);
     else
@@ -88,10 +86,10 @@ void Instance::setTag(lua_State* L, std::string_view tag, bool isOn)
     charge(isOn ? bytesOfLabel(tag) : -bytesOfLabel(tag));
 
     Heap::Pins pins(world.heap, this);
+    if (hasCopies())
+        replicate(L, {Change::Kind::Tag, {isOn}, std::string(tag)});
     if (world.tagIndex)
         world.tagIndex->update(L, *this, tag);
-    for (Instance* copy : copies())
-        copy->setTag(L, tag, hasTag(tag));
 }
 
 } // namespace mohs

@@ -143,7 +143,7 @@ void Instance::store(lua_State* L, const Slot& property, const Value& value)
 {
     const Value* old = stored(property);
     bool isSame = old && *old == value;
-    if (isSame || !extrasIfAny)
+    if (isSame || (!extrasIfAny && !world.observer))
     {
         put(property, value);
         return;
@@ -153,14 +153,16 @@ void Instance::store(lua_State* L, const Slot& property, const Value& value)
     for (const Slot* shown : property.views)
         if (!old || shown->view->read(*old) != shown->view->read(value))
             changed.push_back(shown);
+    prepareCopies();
     put(property, value);
 
     Heap::Pins pins(world.heap, this);
+    if (hasCopies())
+        replicate(L, {Change::Kind::Property, {value}, "", &property});
+    if (world.observer)
+        world.observer->onChanged(L, *this, property);
     for (const Slot* each : changed)
         announce(L, *each);
-    // A handler may have set it again.
-    for (Instance* copy : copies())
-        copy->store(L, property, Value(*findStored(property)));
 }
 
 void Instance::announce(lua_State* L, const Slot& property)

@@ -163,7 +163,7 @@ void Instance::setParent(lua_State* L, Instance* newParent)
     pins.add(oldParent);
     std::vector<Replica*> replicas = world.replicas();
     for (Replica* replica : replicas)
-        replica->prepareForMove(oldParent, newParent);
+        replica->prepareForMove(*this, newParent);
     relink(newParent);
 
     const Instance* oldService = ownService;
@@ -171,7 +171,7 @@ void Instance::setParent(lua_State* L, Instance* newParent)
     if (newParent && world.isGame(*newParent))
         newService = this;
     std::vector<Instance*> moved;
-    if (newService != oldService || world.hasSubtreeSignals)
+    if (newService != oldService || world.hasSubtreeSignals || world.observer)
         moved = subtree();
     for (Instance* each : moved)
         each->ownService = newService;
@@ -179,9 +179,18 @@ void Instance::setParent(lua_State* L, Instance* newParent)
         if (newService != oldService && each->type.onServiceChanged)
             each->type.onServiceChanged(*each, oldService);
 
+    // What a handler sends to a client that lags must not overtake the move.
+    for (Replica* replica : replicas)
+        if (replica->lags())
+            replica->followMove(L, *this);
+    if (world.observer)
+        pinAll(pins, moved);
     announceMove(L, oldParent, moved);
     for (Replica* replica : replicas)
-        replica->followMove(L, *this);
+        if (!replica->lags())
+            replica->followMove(L, *this);
+    if (world.observer)
+        world.observer->onMoved(L, oldParent, moved);
 }
 
 void Instance::rename(lua_State* L, std::string_view newName)
@@ -190,6 +199,9 @@ void Instance::rename(lua_State* L, std::string_view newName)
         return;
     if (ownParent)
         ownParent->children();
+    if (world.observer)
+        for (Replica* replica : world.replicas())
+            replica->prepareForMove(*this, ownParent);
     if (links.rank != 0)
         ownParent->childList.forgetName(*this);
     charge(std::ssize(newName) - std::ssize(ownName));
@@ -198,12 +210,12 @@ void Instance::rename(lua_State* L, std::string_view newName)
         ownParent->childList.noteName(*this);
 
     Heap::Pins pins(world.heap, this);
+    if (hasCopies())
+        replicate(L, {Change::Kind::Name, {ownName}});
     if (extrasIfAny)
         announce(L, type["Name"]);
     if (ownParent)
         ownParent->wakeWaiters(L, *this);
-    for (Instance* copy : copies())
-        copy->rename(L, std::string(ownName));
 }
 
 void Instance::destroy(lua_State* L)
@@ -222,6 +234,8 @@ void Instance::destroy(lua_State* L)
         destroyed.push_back(&next);
         next.fire(L, "Destroying", {});
         next.setParent(L, nullptr);
+        if (world.observer)
+            world.observer->onDestroyed(next);
 
         size_t firstChild = waiting.size();
         for (Instance& child : next.children())
@@ -295,6 +309,8 @@ void Instance::waitForChild(lua_State* L, std::string_view childName, std::optio
     auto waiter = std::make_shared<Waiter>(Wakeup::holdRunning(L, realm.owner));
     auto entry = extras().waiters.emplace(childName, waiter);
     realm.runtime.clock.use(realm.schedule);
+    if (!seconds && world.observer)
+        world.observer->onEndlessWait(L, *this, childName, {waiter, &waiter->wakeup});
     if (!seconds)
         return;
 

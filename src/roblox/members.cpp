@@ -27,8 +27,8 @@ void pushMethod(lua_State* L, const Slot& method)
 {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, method.key) != LUA_TNIL)
         return;
-    // The tables' names end in a zero.
     lua_CFunction withoutCode = [](lua_State* running) -> int { needEngineForMethod(running); };
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the tables' names end in a zero.
     lua_pushcclosurek(L, method.call ? method.call : withoutCode, method.name().data(), 0, method.resume);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, method.key);

@@ -11,11 +11,9 @@ namespace mohs
 namespace
 {
 
-bool hidesChildren(const Instance& original)
-{
-    const Instance* service = original.service();
-    return service && (service->type.name() == "ServerStorage" || service->type.name() == "ServerScriptService");
-}
+constexpr std::array<std::string_view, 8> kLoadedServices = {
+    "Workspace", "Lighting", "ReplicatedStorage", "StarterGui", "StarterPack", "StarterPlayer", "SoundService", "Teams"
+};
 
 } // namespace
 
@@ -76,6 +74,16 @@ Instance& Replica::makeCopy(Instance& original)
     copy.hasAllChildren = false;
     original.extras().copies.push_back(&copy);
     return copy;
+}
+
+bool Replica::hidesChildren(const Instance& original) const
+{
+    std::string_view service = original.service() ? original.service()->type.name() : "";
+    if (service == "Players" && ownPlayer)
+        for (const Instance* above = &original; above; above = above->parent())
+            if (above->type.name() == "PlayerGui")
+                return above->parent() != ownPlayer;
+    return service == "ServerStorage" || service == "ServerScriptService";
 }
 
 bool Replica::sees(const Instance& original) const
@@ -143,11 +151,14 @@ Instance* Replica::holderFor(Instance* original)
     return original && sees(*original) && !hidesChildren(*original) ? view(*original) : nullptr;
 }
 
-void Replica::prepareForMove(Instance* oldParent, Instance* newParent)
+void Replica::prepareForMove(Instance& original, Instance* newParent)
 {
-    for (Instance* original : {oldParent, newParent})
-        if (Instance* holder = holderFor(original))
+    for (Instance* parent : {original.parent(), newParent})
+        if (Instance* holder = holderFor(parent))
             holder->children();
+    // Out of sight nothing warns of changes, and the copy stays whole until the move arrives.
+    if (lags() && sees(original) && !holderFor(newParent))
+        view(original)->subtree();
 }
 
 void Replica::followMove(lua_State* L, Instance& original)
@@ -165,10 +176,135 @@ void Replica::followMove(lua_State* L, Instance& original)
 void Replica::move(lua_State* L, Instance& original, Instance* holder)
 {
     Instance* known = copyOf(original);
-    Instance& copy = known ? *known : makeCopy(original);
-    // A client that has rearranged its copies may be unable to follow.
-    if (!copy.isDestroyed() && !(holder && holder->isWithin(copy)))
-        copy.setParent(L, holder);
+    follow(L, known ? *known : makeCopy(original), {Change::Kind::Parent, {valueOf(holder)}});
+}
+
+void Replica::follow(lua_State* L, Instance& copy, Change change)
+{
+    if (copy.original() == echo)
+        return;
+    for (Value& argument : change.values)
+    {
+        if (change.kind != Change::Kind::Event || !instanceIn(argument))
+            continue;
+        argument = valueOf(view(*instanceIn(argument)));
+        if (!instanceIn(argument))
+            return;
+    }
+    if (lags())
+        inTransit.push_back({openPacket(), &copy, std::move(change)});
+    else
+        apply(L, copy, change);
+}
+
+void Replica::apply(lua_State* L, Instance& copy, const Change& change)
+{
+    Heap::Pins pins(heap, &copy);
+    for (const Value& value : change.values)
+        pins.add(instanceIn(value));
+    ScopedValue<const Instance*> receiving(receiver, &copy);
+    switch (change.kind)
+    {
+    case Change::Kind::Property:
+        return copy.store(L, *change.property, change.values[0]);
+    case Change::Kind::Attribute:
+        return copy.setAttribute(L, change.name, change.values[0]);
+    case Change::Kind::Tag:
+        return copy.setTag(L, change.name, std::get<bool>(change.values[0]));
+    case Change::Kind::Name:
+        return copy.rename(L, std::get<std::string>(change.values[0]));
+    case Change::Kind::Event:
+        return copy.fire(L, change.name, change.values);
+    case Change::Kind::Parent:
+        // A client that has rearranged its copies may be unable to follow.
+        if (Instance* holder = instanceIn(change.values[0]); !copy.isDestroyed() && !(holder && holder->isWithin(copy)))
+            copy.setParent(L, holder);
+    }
+}
+
+void Replica::startLagging(const Instance& player, std::function<uint64_t()> givenOpenPacket)
+{
+    ownPlayer = &player;
+    openPacket = std::move(givenOpenPacket);
+}
+
+void Replica::receive(lua_State* L, uint64_t packet)
+{
+    while (!inTransit.empty() && inTransit.front().packet <= packet && !realm.isDead)
+    {
+        Sent first = std::move(inTransit.front());
+        inTransit.pop_front();
+        apply(L, *first.copy, first.change);
+    }
+}
+
+void Replica::postponeValues(uint64_t packet)
+{
+    for (Sent& sent : std::views::reverse(inTransit))
+    {
+        Change::Kind kind = sent.change.kind;
+        if (sent.packet != packet || (kind != Change::Kind::Property && kind != Change::Kind::Attribute))
+            return;
+        sent.packet = openPacket();
+    }
+}
+
+void Replica::introduce(Instance& original, bool isBare)
+{
+    if (!copyOf(original) && !sees(original))
+        makeCopy(original).hasAllChildren = isBare;
+}
+
+void Replica::holdBackServices()
+{
+    isLoaded = false;
+    for (std::string_view name : kLoadedServices)
+    {
+        Instance& holder = service(name);
+        std::vector<Instance*> ofEngine;
+        for (std::string_view childName : holder.type.firstChildren)
+            if (Instance* child = holder.findChild(childName))
+                ofEngine.push_back(child);
+        holder.hasAllChildren = true;
+        for (Instance* child : ofEngine)
+            holder.childList.add(*child);
+    }
+}
+
+void Replica::finishLoading(lua_State* L)
+{
+    if (isLoaded)
+        return;
+    Heap::Pins pins(heap);
+    std::vector<std::pair<Instance*, Instance*>> missing;
+    for (std::string_view name : kLoadedServices)
+        for (Instance& original : source.service(name).children())
+            pins.add(missing.emplace_back(&original, &service(name)).first);
+
+    for (auto [original, holder] : missing)
+    {
+        if (Instance* known = copyOf(*original))
+        {
+            apply(L, *known, {Change::Kind::Parent, {holder}});
+            continue;
+        }
+        // `setParent` would make a copy of the whole map, which no script may ever look at.
+        Instance& copy = makeCopy(*original);
+        copy.placeUnder(*holder);
+        copy.announceMove(L, nullptr, hasSubtreeSignals || tagIndex ? copy.subtree() : std::vector<Instance*>());
+    }
+    isLoaded = true;
+}
+
+void Replica::trace()
+{
+    World::trace();
+    for (const Sent& sent : inTransit)
+    {
+        heap.mark(sent.copy);
+        for (const Value& value : sent.change.values)
+            heap.mark(instanceIn(value));
+    }
 }
 
 void Replica::catchUp(lua_State* L, Instance& top)

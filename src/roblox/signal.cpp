@@ -1,5 +1,6 @@
 #include "roblox/signal.h"
 
+#include "platform/scoped_value.h"
 #include "roblox/heap_userdata.h"
 #include "roblox/needs_engine.h"
 #include "roblox/transfer_copy.h"
@@ -15,6 +16,9 @@ namespace mohs
 
 namespace
 {
+
+/// As Roblox's guide to deferred events states it.
+constexpr int kDeepestReentry = 10;
 
 struct Connection
 {
@@ -71,7 +75,7 @@ int indexSignal(lua_State* L)
 int disconnect(lua_State* L)
 {
     const Connection& connection = Connection::at(L, 1);
-    connection.source().disconnect(L, connection.id);
+    connection.source().cancel(L, connection.id);
     return 0;
 }
 
@@ -135,9 +139,9 @@ const Signal::Listener* Signal::firstBetween(uint64_t id, uint64_t end) const
 
 uint64_t Signal::connect(lua_State* L, int index, bool isOnce)
 {
-    ThreadData owner = ThreadData::of(L);
-    if (realm.isSimulated())
-        owner.realmId = realm.id;
+    failIfHomeHasStopped();
+    ThreadData owner = realm.isSimulated() ? realm.adopted(ThreadData::of(L)) : ThreadData::of(L);
+    owner.isExcused = 0;
     listeners.push_back({nextId, Ref(L, index, this), lua_tothread(L, index), owner, isOnce});
     if (onConnect)
         onConnect(L);
@@ -152,12 +156,32 @@ void Signal::pushConnection(lua_State* L, uint64_t id)
 
 bool Signal::isConnected(uint64_t id) const
 {
-    return firstBetween(id, id + 1) != nullptr;
+    const Listener* listener = firstBetween(id, id + 1);
+    return listener && !realm.runtime.hasStopped(listener->owner.realmId);
+}
+
+void Signal::cancel(lua_State* L, uint64_t id)
+{
+    disconnect(L, id);
+    if (pendingCalls)
+        pendingCalls->erase(id);
+}
+
+void Signal::failIfHomeHasStopped() const
+{
+    if (realm.isDead && realm.isHome())
+        realm.runtime.recorder().fail(
+            {.message = format(
+                 "no handler of {} can run, since the server or client that this file runs on has stopped; test a "
+                 "shutdown or a kick on a server of its own, from Sim.universe():server()",
+                 name
+             )}
+        );
 }
 
 void Signal::disconnect(lua_State* L, uint64_t id)
 {
-    if (!isConnected(id))
+    if (!firstBetween(id, id + 1))
         return;
     std::ranges::lower_bound(listeners, id, {}, &Listener::id)->function.release(L);
     if (++gaps > listeners.size() / 2)
@@ -169,7 +193,6 @@ void Signal::disconnect(lua_State* L, uint64_t id)
 
 void Signal::disconnectAll(lua_State* L)
 {
-    clearedBefore = nextId;
     gaps = 0;
     for (Listener& listener : std::exchange(listeners, {}))
         listener.function.release(L);
@@ -226,14 +249,17 @@ void Signal::call(lua_State* L, Listener listener, int argumentCount, bool copie
     lua_settop(L, top);
 }
 
-/// Takes the handler and its arguments. Its upvalues are the connection, and whether that was for one call only.
+/// Takes the handler and its arguments. Its upvalues are the connection, and the depth of this firing.
 int Signal::callIfStillWanted(lua_State* L)
 {
     const Connection& connection = Connection::at(L, lua_upvalueindex(1));
-    const Signal& signal = connection.source();
-    bool wasForOneCall = lua_toboolean(L, lua_upvalueindex(2)) != 0;
-    if (!wasForOneCall && !signal.isConnected(connection.id) && connection.id >= signal.clearedBefore)
+    Signal& signal = connection.source();
+    auto pending = signal.pendingCalls->find(connection.id);
+    if (pending == signal.pendingCalls->end())
         return 0;
+    if (--pending->second == 0)
+        signal.pendingCalls->erase(pending);
+    ScopedValue nesting(signal.depth, lua_tointeger(L, lua_upvalueindex(2)));
     return lua_callyieldable(L, lua_gettop(L) - 1, 0);
 }
 
@@ -245,7 +271,10 @@ void Signal::callLater(lua_State* L, Listener listener, int argumentCount, bool 
         lua_State* thread = lua_newthread(L);
         listener.owner.giveTo(thread);
         pushConnection(thread, listener.id);
-        lua_pushboolean(thread, listener.isOnce);
+        lua_pushinteger(thread, depth);
+        if (!pendingCalls)
+            pendingCalls = std::make_unique<std::unordered_map<uint64_t, size_t>>();
+        ++(*pendingCalls)[listener.id];
         lua_pushcclosurek(thread, callIfStillWanted, "handler", 2, [](lua_State* /*L*/, int /*status*/) { return 0; });
     }
     listener.function.push(L);
@@ -263,10 +292,14 @@ void Signal::callBetween(lua_State* L, uint64_t id, uint64_t end, int argumentCo
     for (const Listener* next = firstBetween(id, end); next && !realm.isDead; next = firstBetween(id, end))
     {
         id = next->id + 1;
-        if (realm.defersSignals && !isOfFrames)
-            callLater(L, *next, argumentCount, copiesTables);
+        Listener listener = *next;
+        listener.owner.isExcused = ThreadData::of(L).isExcused;
+        if (realm.runtime.hasStopped(listener.owner.realmId))
+            disconnect(L, listener.id);
+        else if (realm.defersSignals && !isOfFrames)
+            callLater(L, listener, argumentCount, copiesTables);
         else
-            call(L, *next, argumentCount, copiesTables);
+            call(L, listener, argumentCount, copiesTables);
     }
 }
 
@@ -274,7 +307,17 @@ void Signal::fire(lua_State* L, int argumentCount, bool copiesTables)
 {
     Heap::Pins pins(realm.runtime.heap, this);
     lua_rawcheckstack(L, argumentCount + 3);
-    if (realm.orderSalt && listeners.size() > 1 && !keepsOrder)
+    ScopedValue nesting(depth, depth + 1);
+    if (hasListeners())
+        failIfHomeHasStopped();
+    if (depth > kDeepestReentry && realm.isSimulated() && hasListeners())
+    {
+        Failure failure{
+            .message = format("Maximum event re-entrancy depth exceeded for {}", name), .trace = traceOf(L)
+        };
+        realm.runtime.recorder().failOnThread(ThreadData::of(L).caseIndex, std::move(failure));
+    }
+    else if (realm.orderSalt && listeners.size() > 1 && !keepsOrder)
     {
         std::vector<std::pair<uint64_t, uint64_t>> ranked;
         ranked.reserve(listeners.size());

@@ -26,6 +26,8 @@ public:
     uint64_t connect(lua_State* L, int index, bool isOnce);
     void pushConnection(lua_State* L, uint64_t id);
     void disconnect(lua_State* L, uint64_t id);
+    /// Also drops its deferred calls, as a script's `Disconnect` does and destroying the instance does not.
+    void cancel(lua_State* L, uint64_t id);
     [[nodiscard]] bool isConnected(uint64_t id) const;
     void disconnectAll(lua_State* L);
 
@@ -58,6 +60,7 @@ private:
     /// The first that is still connected and has an id from `id` up to, but not including, `end`. Null for none.
     [[nodiscard]] const Listener* firstBetween(uint64_t id, uint64_t end) const;
 
+    void failIfHomeHasStopped() const;
     void callBetween(lua_State* L, uint64_t id, uint64_t end, int argumentCount, bool copiesTables);
     void call(lua_State* L, Listener listener, int argumentCount, bool copiesTables);
     void callLater(lua_State* L, Listener listener, int argumentCount, bool copiesTables);
@@ -72,8 +75,10 @@ private:
     /// They are closed all at once, so that disconnecting does not move every later listener.
     size_t gaps = 0;
     uint64_t nextId = 0;
-    /// Disconnecting discards a deferred call, and destroying the instance does not.
-    uint64_t clearedBefore = 0;
+    /// By the connection's id, how many of its calls are deferred.
+    std::unique_ptr<std::unordered_map<uint64_t, size_t>> pendingCalls;
+    /// How many of its own firings have led to the handler that is running.
+    int depth = 0;
     Ref userdata;
 };
 

@@ -233,6 +233,8 @@ std::shared_ptr<Instance> World::hold(Instance& instance)
 void World::trace()
 {
     heap.mark(dataModel);
+    if (observer)
+        observer->trace(heap);
     for (Instance* each : services)
         heap.mark(each);
     for (Instance* each : ofProject)

@@ -12,6 +12,24 @@ class Place;
 class Replica;
 class TagIndex;
 
+/// Hears of what happens in the world of a running game, to do what the engine would.
+class WorldObserver
+{
+public:
+    virtual ~WorldObserver() = default;
+
+    /// After scripts have been told. `moved` is the instance and then its descendants.
+    virtual void onMoved(lua_State* L, Instance* oldParent, const std::vector<Instance*>& moved) = 0;
+    virtual void onDestroyed(Instance& instance) = 0;
+    /// Before scripts are told.
+    virtual void onChanged(lua_State* L, Instance& instance, const Slot& property) = 0;
+    /// `WaitForChild` has no timeout. The wakeup loses its thread once the child has come.
+    virtual void onEndlessWait(
+        lua_State* L, Instance& parent, std::string_view name, std::shared_ptr<const Wakeup> wakeup
+    ) = 0;
+    virtual void trace(Heap& heap) const = 0;
+};
+
 /// The instances of one realm. In a simulated realm scripts can change them. In the spec's own they are read-only, and
 /// only what has `Reach::Everywhere` can be used.
 class World
@@ -50,7 +68,7 @@ public:
     /// Keeps it alive while there is a copy of the result, as in an action that waits on the schedule.
     std::shared_ptr<Instance> hold(Instance& instance);
     /// Marks what lives as long as the world.
-    void trace();
+    virtual void trace();
 
     /// The clients that follow this world.
     std::vector<Replica*> replicas();
@@ -66,6 +84,10 @@ public:
     bool isStudio = false;
     /// Null until CollectionService needs it.
     TagIndex* tagIndex = nullptr;
+    /// Null unless the project's scripts run here.
+    std::unique_ptr<WorldObserver> observer;
+    /// False on a client that has only ReplicatedFirst so far.
+    bool isLoaded = true;
 
 protected:
     friend class Instance;

@@ -1,5 +1,7 @@
 #include "sim/server.h"
 
+#include "sim/game/game.h"
+
 namespace mohs
 {
 
@@ -22,6 +24,16 @@ Client::Client(Universe& universe, Server& server, Instance& player)
         own->children();
         tree.make("PlayerScripts").placeUnder(*own);
     }
+    if (ServerGame::of(server))
+        tree.observer = std::make_unique<ClientGame>(*this);
+}
+
+Client& Client::ofSelf(lua_State* L, std::string_view className)
+{
+    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, className);
+    if (realm.asServer())
+        raise(L, format("{}:{} can only be used on a client", Instance::self(L).type.name(), nameOfRunning(L)));
+    return static_cast<Client&>(realm);
 }
 
 void Client::trace(Heap& heap)

@@ -1,7 +1,10 @@
 #include "sim/server.h"
 
 #include "roblox/enums.h"
+#include "sim/game/game.h"
 #include "sim/services/services.h"
+
+#include <cmath>
 
 namespace mohs
 {
@@ -16,6 +19,16 @@ constexpr Ticks kCloseDeadline = 30 * kSecond;
 int64_t userIdOf(Instance& player)
 {
     return static_cast<int64_t>(player.stored<double>("UserId"));
+}
+
+int64_t userIdAt(lua_State* L, int index)
+{
+    if (Instance* player = toInstance(L, index); player && player->isA("Player"))
+        return userIdOf(*player);
+    double userId = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : 0.5;
+    if (userId != std::floor(userId) || std::abs(userId) > 0x1p53)
+        luaL_typeerror(L, index, "a whole number as the user id");
+    return static_cast<int64_t>(userId);
 }
 
 Server::Server(Universe& universe, ServerSettings givenSettings)
@@ -36,7 +49,7 @@ Server& Server::ofSelf(lua_State* L, std::string_view className)
 {
     Server* server = SimulatedRealm::ofSelf(L, className).asServer();
     if (!server)
-        raise(L, format("this member of {} can only be used on a server", className));
+        raise(L, format("{}:{} can only be used on a server", Instance::self(L).type.name(), nameOfRunning(L)));
     return *server;
 }
 
@@ -70,7 +83,8 @@ Instance* Server::join(lua_State* L, int64_t userId, std::string_view playerName
     Instance& player = tree.make(tree.classes["Player"], std::string(playerName));
     Heap::Pins pins(tree.heap, &player);
     player.with("UserId", static_cast<double>(userId)).with("DisplayName", player.name());
-    tree.make("PlayerGui").placeUnder(player);
+    for (std::string_view className : {"StarterGear", "PlayerGui", "Backpack"})
+        tree.make(className).placeUnder(player);
     visits[userId] = {&player};
     players.push_back(&player);
     universe.placePlayer(userId, this);
@@ -78,7 +92,9 @@ Instance* Server::join(lua_State* L, int64_t userId, std::string_view playerName
 
     player.setParent(L, &tree.service("Players"));
     assignTeam(L, player);
-    announcePlayer(L, player, "PlayerAdded", {});
+    tree.service("Players").fireEverywhere(L, "PlayerAdded", {&player});
+    if (ServerGame* game = ServerGame::of(*this))
+        game->welcome(player);
     redeliverReceipts(*this, userId);
     return &player;
 }
@@ -92,7 +108,8 @@ void Server::leave(lua_State* L, int64_t userId, std::string_view reason)
     universe.placePlayer(userId, nullptr);
     universe.note(*this, format("{} {}", reason == "CreatorKick" ? "kick" : "leave", userId), L);
 
-    announcePlayer(L, *player, "PlayerRemoving", reason);
+    tree.service("Players").fireEverywhere(L, "PlayerRemoving", {player, &enumItem("PlayerExitReason", reason)});
+    removeCharacter(L, *player);
     announceLeavingTeam(L, *player);
     if (Client* client = visits[userId].client)
         client->disconnect();
@@ -128,6 +145,7 @@ void Server::shutDown(lua_State* L, std::string_view reason)
     if (!playersGoFirst)
         runCloseCallbacks(L, reason);
     std::vector<int64_t> userIds;
+    userIds.reserve(players.size());
     for (Instance* player : players)
         userIds.push_back(userIdOf(*player));
     for (int64_t userId : userIds)

@@ -81,6 +81,8 @@ public:
 
     Client(Universe& universe, Server& server, Instance& player);
 
+    /// The client that a method of this class was called on. A server's call is an error.
+    static Client& ofSelf(lua_State* L, std::string_view className);
     void trace(Heap& heap) override;
 
     /// How long something sent now takes. What is reliable arrives in order, one way.
@@ -111,5 +113,7 @@ inline Server& serverOf(SimulatedRealm& realm)
 }
 
 int64_t userIdOf(Instance& player);
+/// Takes a user id, or a player.
+int64_t userIdAt(lua_State* L, int index);
 
 } // namespace mohs

@@ -3,12 +3,13 @@
 #include "roblox/classes/classes.h"
 #include "roblox/enums.h"
 #include "roblox/globals.h"
+#include "sim/game/fuzz.h"
+#include "sim/game/playing.h"
 #include "sim/record.h"
+#include "sim/services/accounts.h"
 #include "sim/services/data_budgets.h"
 #include "sim/services/services.h"
 #include "sim/table_reader.h"
-
-#include <cmath>
 
 namespace mohs
 {
@@ -27,17 +28,6 @@ SimulatedRealm& realm(lua_State* L)
 Server& server(lua_State* L)
 {
     return *Record::selfOf<SimulatedRealm>(L, serverType()).asServer();
-}
-
-/// A user id, or a player.
-int64_t userIdAt(lua_State* L, int index)
-{
-    if (Instance* player = toInstance(L, index); player && player->isA("Player"))
-        return userIdOf(*player);
-    double userId = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : 0.5;
-    if (userId != std::floor(userId) || std::abs(userId) > 0x1p53)
-        luaL_typeerror(L, index, "a whole number as the user id");
-    return static_cast<int64_t>(userId);
 }
 
 /// Calls the realm's own `require` with the method's arguments, and may yield.
@@ -127,7 +117,7 @@ int crash(lua_State* L)
 {
     Server& self = server(L);
     self.crash(L);
-    return ThreadData::of(L).realmId == self.id && lua_isyieldable(L) ? lua_yield(L, 0) : 0;
+    return ThreadData::of(L).realmId != 0 && &Realm::ofThread(L) == &self && lua_isyieldable(L) ? lua_yield(L, 0) : 0;
 }
 
 int shutDown(lua_State* L)
@@ -180,6 +170,32 @@ int leave(lua_State* L)
     return 0;
 }
 
+Client& clientOfSelf(lua_State* L)
+{
+    return static_cast<Client&>(Record::selfOf<SimulatedRealm>(L, clientType()));
+}
+
+template<void (*Act)(lua_State*, Client&)>
+int play(lua_State* L)
+{
+    Act(L, clientOfSelf(L));
+    return 0;
+}
+
+int touchParts(lua_State* L)
+{
+    touch(L, server(L));
+    return 0;
+}
+
+int fuzzRemotes(lua_State* L)
+{
+    Client& self = clientOfSelf(L);
+    Instance* given = lua_isnoneornil(L, 2) ? nullptr : &Instance::check(L, 2);
+    fuzz(L, self, given && given->onServer() ? given->onServer() : given);
+    return 0;
+}
+
 std::vector<luaL_Reg> realmMethodsWith(std::initializer_list<luaL_Reg> others)
 {
     std::vector<luaL_Reg> methods = {
@@ -205,6 +221,7 @@ const Record::Type& serverType()
              {"leave", leave},
              {"client", client},
              {"purchase", buy},
+             {"touch", touchParts},
              {"crash", crash},
              {"shutdown", shutDown}}
         ),
@@ -215,7 +232,19 @@ const Record::Type& serverType()
 
 const Record::Type& clientType()
 {
-    static const Record::Type kType{.name = "Client", .methods = realmMethodsWith({}), .pushOther = pushGlobalAsField};
+    static const Record::Type kType{
+        .name = "Client",
+        .methods = realmMethodsWith(
+            {{"click", play<click>},
+             {"press", play<press>},
+             {"type", play<typeText>},
+             {"trigger", play<trigger>},
+             {"acceptPurchase", [](lua_State* L) { return give(L, answerPrompt(L, clientOfSelf(L), true)); }},
+             {"declinePurchase", [](lua_State* L) { return give(L, answerPrompt(L, clientOfSelf(L), false)); }},
+             {"fuzz", fuzzRemotes}}
+        ),
+        .pushOther = pushGlobalAsField,
+    };
     return kType;
 }
 

@@ -85,7 +85,8 @@ int runUnyielding(lua_State* L)
 lua_State* moveToThread(lua_State* L, const SimulatedRealm& realm, int count)
 {
     lua_State* thread = lua_newthread(L);
-    ThreadData{static_cast<uint32_t>(Runtime::of(L).recorder().currentCase()), realm.id}.giveTo(thread);
+    auto caseIndex = static_cast<uint32_t>(Runtime::of(L).recorder().currentCase());
+    ThreadData{caseIndex, realm.id, ThreadData::of(L).isExcused}.giveTo(thread);
     lua_insert(L, -count - 1);
     lua_rawcheckstack(thread, count + 2);
     lua_xmove(L, thread, count);
@@ -134,6 +135,12 @@ uint64_t SimulatedRealm::rankFor(Ticks wanted)
 
 bool SimulatedRealm::takeError(lua_State* thread)
 {
+    if (ThreadData::of(thread).isExcused && !runtime.guard.hasStopped())
+    {
+        if (Moment* moment = universe.note(*this, "a handler raises"))
+            moment->detail = optionalText(thread, -1).value_or("");
+        return true;
+    }
     return !runtime.settings.rules.allowStrayErrors && universe.passToDriver(thread, traceOf(thread));
 }
 

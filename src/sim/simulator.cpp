@@ -2,8 +2,12 @@
 
 #include "roblox/classes/classes.h"
 #include "roblox/engine.h"
+#include "sim/game/characters.h"
+#include "sim/game/game.h"
+#include "sim/game/input.h"
+#include "sim/game/tools.h"
 #include "sim/library.h"
-#include "sim/server.h"
+#include "sim/services/accounts.h"
 #include "sim/services/services.h"
 
 namespace mohs
@@ -29,6 +33,12 @@ Behaviours allBehaviours()
              addMarketplace,
              addRemotes,
              addTeleports,
+             addAccounts,
+             addCharacters,
+             addTools,
+             addInput,
+             addActions,
+             addDevice,
          })
         add(all);
     return all;
@@ -83,6 +93,7 @@ std::string Simulator::describeWaits(lua_State* L)
 void Simulator::settle(lua_State* L, Universe& universe)
 {
     waitingThreads += universe.countNewlyWaiting(L);
+    appendNew(stuckScripts, takeStuckScripts(L, universe));
     for (Server* server : universe.servers)
         appendNew(unusedRules, server->faults.takeUnused());
 }
@@ -109,6 +120,9 @@ size_t Simulator::finishFile(lua_State* L)
     for (Universe* universe : universes)
         settle(L, *universe);
     for (std::string& warning : takeUnusedRules())
+        runtime.recorder().warn(std::move(warning));
+    std::ranges::sort(stuckScripts);
+    for (std::string& warning : std::exchange(stuckScripts, {}))
         runtime.recorder().warn(std::move(warning));
     return std::exchange(waitingThreads, 0);
 }

@@ -43,6 +43,7 @@ private:
     std::vector<Universe*> universes;
     bool hasMadeUniverse = false;
     Strings unusedRules;
+    Strings stuckScripts;
     size_t waitingThreads = 0;
 };
 

@@ -1,7 +1,9 @@
 #include "sim/library.h"
 
 #include "roblox/globals.h"
+#include "sim/game/game.h"
 #include "sim/record.h"
+#include "sim/services/accounts.h"
 #include "sim/services/data_store.h"
 #include "sim/services/services.h"
 #include "sim/table_reader.h"
@@ -118,7 +120,7 @@ int newClock(lua_State* L)
 int addServer(lua_State* L)
 {
     Universe& universe = self(L);
-    TableReader options(L, 2, "the server's options", {"jobId", "placeId", "studio"});
+    TableReader options(L, 2, "the server's options", {"jobId", "placeId", "studio", "scripts"});
     ServerSettings settings{
         options.text("jobId").value_or(universe.nextJobId()),
         options.number("placeId", 0, 0x1p53).value_or(1),
@@ -127,7 +129,11 @@ int addServer(lua_State* L)
     // Libraries tell their own lock from another's by it, and Roblox never gives one out twice.
     if (universe.jobIds.contains(settings.jobId))
         raise(L, format("the universe already has a server with the jobId \"{}\"", settings.jobId));
-    pushHandle(L, universe.addRealm<Server>(std::move(settings)));
+    bool runsScripts = options.flag("scripts").value_or(false);
+    auto& server = universe.addRealm<Server>(std::move(settings));
+    if (runsScripts)
+        ServerGame::boot(L, server);
+    pushHandle(L, server);
     return 1;
 }
 
@@ -172,6 +178,13 @@ int addInvariant(lua_State* L)
     return 0;
 }
 
+template<void (*Set)(lua_State*, Universe&)>
+int setAccount(lua_State* L)
+{
+    Set(L, self(L));
+    return 0;
+}
+
 const Record::Type& universeType()
 {
     static const Record::Type kType{
@@ -181,6 +194,9 @@ const Record::Type& universeType()
             {"servers", listServers},
             {"peek", [](lua_State* L) { return peekStored(L, self(L)); }},
             {"put", [](lua_State* L) { return putStored(L, self(L)); }},
+            {"setPass", setAccount<setPass>},
+            {"setBadge", setAccount<setBadge>},
+            {"setGroup", setAccount<setGroup>},
             {"chaos", beginChaos},
             {"calm", calm},
             {"invariant", addInvariant}

@@ -43,6 +43,13 @@ void endAttempt(lua_State* L, ModuleSlot& slot)
     slot.thread.release(L);
 }
 
+void setRealmId(lua_State* thread, uint32_t id)
+{
+    ThreadData data = ThreadData::of(thread);
+    data.realmId = id;
+    data.giveTo(thread);
+}
+
 int loadString(lua_State* L)
 {
     std::string name = optionalText(L, 2).value_or("loadstring");
@@ -98,7 +105,6 @@ void Loader::pushChunk(lua_State* L, Module& module, Realm& realm)
     pushChunk(L, RequiredScript{&module}, realm);
 }
 
-/// The ModuleScript is at index 1 if it has a slot of its own.
 void Loader::pushChunk(lua_State* L, const RequiredScript& script, Realm& realm)
 {
     Runtime& runtime = Runtime::of(L);
@@ -216,8 +222,10 @@ int Loader::continueRequire(lua_State* L, int /*status*/)
         endAttempt(L, *slot);
         slot->value.release(L);
         slot->value = Ref(L, -1, slot->owner);
+        setRealmId(L, slot->requirerId);
     }
-    return 1;
+    // The script may have been stopped while its module waited.
+    return Runtime::of(L).hasStopped(ThreadData::of(L).realmId) && lua_isyieldable(L) ? lua_yield(L, 0) : 1;
 }
 
 void Loader::mock(lua_State* L)
@@ -237,6 +245,7 @@ void Loader::swapModules(lua_State* L, Realm& realm)
     lua_settop(L, 1);
     lua_newtable(L);
     std::vector<std::pair<const Module*, ModuleSlot*>> slots;
+    slots.reserve(realm.modules.size());
     for (auto& [module, slot] : realm.modules)
         slots.emplace_back(module, &slot);
     // A deterministic VM must allocate in one order.
@@ -320,7 +329,19 @@ int Loader::load(lua_State* L, const RequiredScript& script, Realm& realm)
     slot.thread = Ref(L, -1, slot.owner);
     lua_pop(L, 1);
     ScopedValue nesting(depth, depth + 1);
-    return internals::callUncounted(L, 0, 1);
+    uint32_t requirerId = ThreadData::of(L).realmId;
+    slot.requirerId = requirerId;
+    if (requirerId != 0)
+        setRealmId(L, Realm::ofThread(L).id);
+    try
+    {
+        return internals::callUncounted(L, 0, 1);
+    }
+    catch (...)
+    {
+        setRealmId(L, requirerId);
+        throw;
+    }
 }
 
 /// "a -> b -> " for the modules that are loading from `slot` on, or nothing when it is not loading.

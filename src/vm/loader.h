@@ -16,6 +16,8 @@ public:
 
     /// Pushes a function that runs `module` afresh, or raises why it cannot.
     void pushChunk(lua_State* L, Module& module, Realm& realm);
+    /// The script is at index 1 if it has a slot of its own.
+    void pushChunk(lua_State* L, const RequiredScript& script, Realm& realm);
 
     /// Runs a module of the framework, unless it has run, and pushes its value.
     static void pushFramework(lua_State* L, std::string_view path);
@@ -48,7 +50,6 @@ private:
     Module& resolveFromCaller(lua_State* L, std::string_view request, bool isForUser) const;
     ModuleSlot& slotOf(const RequiredScript& script, Realm& realm);
     int load(lua_State* L, const RequiredScript& script, Realm& realm);
-    void pushChunk(lua_State* L, const RequiredScript& script, Realm& realm);
     std::string_view bytecodeOf(lua_State* L, const RequiredScript& script, const std::string& name);
     std::string chainFrom(lua_State* L, const ModuleSlot& slot) const;
 

@@ -19,6 +19,8 @@ struct ModuleSlot
     Ref thread;
     /// What holds those three.
     HeapObject* owner = nullptr;
+    /// The `realmId` that the loading thread gets back. What a module starts outlives the script that required it.
+    uint32_t requirerId = 0;
 };
 
 } // namespace mohs

@@ -61,9 +61,26 @@ bool Realm::isHome() const
     return this == &runtime.home();
 }
 
-void Realm::adopt(lua_State* thread) const
+ThreadData Realm::adopted(ThreadData data) const
 {
-    ThreadData{ThreadData::of(thread).caseIndex, id}.giveTo(thread);
+    if (data.realmId == 0 || runtime.realms[data.realmId] != this)
+        data.realmId = id;
+    return data;
+}
+
+uint32_t Realm::beginRun(lua_State* thread)
+{
+    ThreadData data = ThreadData::of(thread);
+    data.realmId = static_cast<uint32_t>(runtime.realms.size());
+    data.giveTo(thread);
+    runtime.realms.push_back(this);
+    return data.realmId;
+}
+
+void Realm::stopRun(uint32_t run)
+{
+    runtime.stoppedRuns.resize(runtime.realms.size());
+    runtime.stoppedRuns[run] = true;
 }
 
 void Realm::bind(lua_State* L)

@@ -48,7 +48,13 @@ public:
     /// Whether the spec runs here.
     [[nodiscard]] bool isHome() const;
 
-    void adopt(lua_State* thread) const;
+    /// `data` for a thread of this realm. One that is here already stays with its script.
+    [[nodiscard]] ThreadData adopted(ThreadData data) const;
+    void adopt(lua_State* thread) const { adopted(ThreadData::of(thread)).giveTo(thread); }
+    /// Makes the thread the first of a script's run, and returns the run's id.
+    uint32_t beginRun(lua_State* thread);
+    /// None of the threads and handlers that the run has made is resumed again.
+    void stopRun(uint32_t run);
     /// Replaces the C function on top of the stack with a copy that is bound to this realm.
     void bind(lua_State* L);
 

@@ -53,6 +53,9 @@ public:
     /// Null unless they are on, and govern this realm.
     [[nodiscard]] const FakeTimers* fakeTimersOf(const Realm& realm) const;
 
+    /// Whether this is the id of a script's run, and `Realm::stopRun` has ended it.
+    [[nodiscard]] bool hasStopped(uint32_t id) const { return id < stoppedRuns.size() && stoppedRuns[id]; }
+
     /// Made on first use.
     Extension& extension(lua_State* L);
     [[nodiscard]] Extension* extensionIfAny() const { return simulator.get(); }
@@ -68,8 +71,9 @@ public:
     Guard guard;
     Environments environments;
     Loader loader;
-    /// By id. That of a realm which has been collected is never looked up.
+    /// By id, also of their scripts' runs. That of a realm which has been collected is never looked up.
     std::vector<Realm*> realms;
+    std::vector<bool> stoppedRuns;
     /// Where a spec runs unless it is simulated.
     Realm ownRealm;
     Heap heap;

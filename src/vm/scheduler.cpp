@@ -1,6 +1,6 @@
 #include "vm/scheduler.h"
 
-#include "vm/realm.h"
+#include "vm/runtime.h"
 
 namespace mohs
 {
@@ -9,9 +9,10 @@ namespace
 {
 
 /// The spec's own threads go on, even when it has stopped the server that it runs on.
-bool isInDeadRealm(lua_State* thread)
+bool isStopped(lua_State* thread)
 {
-    return ThreadData::of(thread).realmId != 0 && Realm::ofThread(thread).isDead;
+    uint32_t id = ThreadData::of(thread).realmId;
+    return id != 0 && (Realm::ofThread(thread).isDead || Runtime::of(thread).hasStopped(id));
 }
 
 } // namespace
@@ -37,7 +38,7 @@ void Wakeup::release(lua_State* L) const
 
 bool isWaiting(lua_State* L, lua_State* thread)
 {
-    return lua_costatus(L, thread) == LUA_COSUS && !isInDeadRealm(thread);
+    return lua_costatus(L, thread) == LUA_COSUS && !isStopped(thread);
 }
 
 bool cancel(lua_State* L, const Wakeup& wakeup)
@@ -51,7 +52,7 @@ bool cancel(lua_State* L, const Wakeup& wakeup)
 
 void Scheduler::resume(lua_State* running, lua_State* thread, int argumentCount) const
 {
-    if (!isInDeadRealm(thread))
+    if (!isStopped(thread))
         settle(running, thread, lua_resume(thread, running, argumentCount));
 }
 

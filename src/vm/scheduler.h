@@ -14,8 +14,10 @@ struct ThreadData
 {
     /// The test or stage that answers for the thread's errors.
     uint32_t caseIndex = 0;
-    /// Zero for the realm that the spec runs in.
-    uint32_t realmId = 0;
+    /// A realm's id, or that of one script's run in it. Zero for the realm that the spec runs in.
+    uint32_t realmId : 31 = 0;
+    /// It handles a call that was meant to be wrong, so its error fails nothing.
+    uint32_t isExcused : 1 = 0;
 
     static ThreadData of(lua_State* thread) { return std::bit_cast<ThreadData>(lua_getthreaddata(thread)); }
     void giveTo(lua_State* thread) const { lua_setthreaddata(thread, std::bit_cast<void*>(*this)); }
@@ -34,7 +36,7 @@ struct Wakeup
     void release(lua_State* L) const;
 };
 
-/// False once the thread has been cancelled, or its realm has died.
+/// False once the thread has been cancelled, its script has been stopped, or its realm has died.
 bool isWaiting(lua_State* L, lua_State* thread);
 
 /// Resumes a VM's threads: at once, or as Roblox's `task.defer` does, at the next pause.

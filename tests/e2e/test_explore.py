@@ -194,7 +194,7 @@ def test_terminal_shows_progress_and_ctrl_c_is_no_pass(project):
 
 
 def test_a_seed_that_needs_the_engine_leaves_no_replay(project):
-    project.write("a.spec.luau", 'require("@mohs/sim").explore("s", function(u) u:server().workspace:Raycast() end)')
+    project.write("a.spec.luau", 'require("@mohs/sim").explore("s", function(u) u:server().workspace:Blockcast() end)')
     assert failure_of(project)["type"] == "engine"
     assert not (project.root / "__replays__").exists()
 

@@ -149,3 +149,27 @@ it("a spy on a method ends with its test, and spares other instances", function(
 	spy.mockRestore()
 	expect(folder.GetFullName).toBe(workspace.GetFullName)
 end)
+
+it("drops a deferred call when its connection is disconnected", function()
+	local universe = Sim.universe({ signalBehavior = "Deferred" })
+	local event, calls = universe:server().Instance.new("BindableEvent"), 0
+	local function count()
+		calls += 1
+	end
+	local connections = { event.Event:Once(count), event.Event:Connect(count), event.Event:Connect(count) }
+	event:Fire()
+	connections[1]:Disconnect()
+	connections[2]:Disconnect()
+	event:Destroy()
+	task.wait()
+	expect(calls).toBe(1)
+end)
+
+it("moves the time of day by less than a second", function()
+	local lighting = Sim.universe():server():GetService("Lighting")
+	lighting.ClockTime = 6
+	for _ = 1, 3600 do
+		lighting.ClockTime += 1 / 36000
+	end
+	expect(lighting.ClockTime).toBeCloseTo(6.1)
+end)

@@ -90,7 +90,7 @@ local function play(universe)
 			learn(pick(realm:GetService(pick(SERVICES)):GetChildren()))
 		end,
 		function(realm, instance)
-			assert(instance)
+			assert(instance, "it was freed")
 			realm:spawn(function()
 				react(instance:WaitForChild("a", 0.1))
 			end)
@@ -110,6 +110,7 @@ local function play(universe)
 			end
 		end,
 		function()
+			-- selene: allow(incorrect_standard_library_use, must_use)
 			collectgarbage()
 		end,
 	}

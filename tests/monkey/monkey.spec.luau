@@ -191,6 +191,10 @@ Sim.explore("survives", function(universe)
 		for kind in string.gmatch(kinds, "%w+") do
 			count += 1
 			arguments[count] = argument(kind)
+			-- Only the engine knows what arrives of these.
+			if string.find(class, "Remote") and string.find(typeof(arguments[count]), "^R") then
+				arguments[count] = nil
+			end
 		end
 		learn({ target[name](target, unpack(arguments, 1, count)) }, name)
 	end

@@ -30,7 +30,7 @@ A listed member may still need the engine for some uses, as the `Position` of a 
 )";
 
 /// The uses of data types that call `needEngine`.
-const std::map<std::string_view, std::string_view> kLimitsOfTypes = {
+constexpr auto kLimitsOfTypes = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"Content", "`fromObject`"},
     {"DateTime",
      "`fromIsoDate` for any form but `2020-01-02T10:30:45Z`. Formatting for a locale other than `\"en-us\"`, or with a "
@@ -44,7 +44,7 @@ const std::map<std::string_view, std::string_view> kLimitsOfTypes = {
     {"User", "`fromId`, `fromString`"},
     {"Vector2int16", "Dividing by zero"},
     {"Vector3int16", "Dividing by zero"},
-};
+});
 
 using Names = std::set<std::string_view>;
 
@@ -139,8 +139,9 @@ std::string dataTypesSection()
 {
     Names whole = {"Enum", "RBXScriptConnection"};
     for (auto type = static_cast<int>(Type::EnumItem); type <= static_cast<int>(Type::ValueCurveKey); ++type)
-        if (const char* name = typeNameOf(static_cast<Type>(type)); !kLimitsOfTypes.contains(name))
-            whole.insert(name);
+        whole.insert(typeNameOf(static_cast<Type>(type)));
+    for (const auto& [name, limits] : kLimitsOfTypes)
+        whole.erase(name);
 
     std::string text = "These are whole:\n\n" + paragraphOf(whole);
     text += "\nThese are whole but for some uses:\n\n| Type | Needs the engine |\n|---|---|\n";

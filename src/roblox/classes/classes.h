@@ -28,6 +28,8 @@ void addTweens(Behaviours& all);
 void addDebris(Behaviours& all);
 void addEncoding(Behaviours& all);
 void addQueries(Behaviours& all);
+void addCollisionGroups(Behaviours& all);
+void addSpatialQueries(Behaviours& all);
 void addSharedTableRegistry(Behaviours& all);
 
 /// As `GetService` does, for the name at index 2.

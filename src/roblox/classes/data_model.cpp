@@ -16,8 +16,7 @@ int getService(lua_State* L)
 
 int isLoaded(lua_State* L)
 {
-    Instance::self(L, "DataModel");
-    return give(L, true);
+    return give(L, Instance::self(L, "DataModel").world.isLoaded);
 }
 
 int getServerTimeNow(lua_State* L)

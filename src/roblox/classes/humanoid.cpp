@@ -1,6 +1,8 @@
 #include "roblox/classes/classes.h"
 
 #include "roblox/classes/values.h"
+#include "roblox/enums.h"
+#include "roblox/members.h"
 #include "vm/stack.h"
 
 // A humanoid's health. How it moves is the engine's.
@@ -15,14 +17,6 @@ struct Life
     bool hasDied = false;
 };
 
-/// On the humanoid and on each client's copy of it.
-void fireEverywhere(lua_State* L, Instance& humanoid, std::string_view event, std::initializer_list<Value> arguments)
-{
-    humanoid.fire(L, event, arguments);
-    for (Instance* copy : humanoid.copies())
-        copy->fire(L, event, arguments);
-}
-
 void setHealth(lua_State* L, Instance& humanoid, const Value& value)
 {
     auto& life = humanoid.state.get<Life>();
@@ -34,9 +28,9 @@ void setHealth(lua_State* L, Instance& humanoid, const Value& value)
     life.hasDied = health == 0 && isInWorkspace(humanoid);
     bool dies = life.hasDied;
     humanoid.store(L, "Health", health);
-    fireEverywhere(L, humanoid, "HealthChanged", {health});
+    humanoid.fireEverywhere(L, "HealthChanged", {health});
     if (dies)
-        fireEverywhere(L, humanoid, "Died", {});
+        humanoid.fireEverywhere(L, "Died", {});
 }
 
 void setMaxHealth(lua_State* L, Instance& humanoid, const Value& value)
@@ -77,23 +71,41 @@ int takeDamage(lua_State* L)
     return 0;
 }
 
+/// Of all the states, only death is no matter of physics.
+int changeState(lua_State* L)
+{
+    Instance& humanoid = Instance::self(L, "Humanoid");
+    if (optionalEnumItem(L, 2, "HumanoidStateType", "None").name != "Dead")
+        needEngineForMethod(L);
+    setHealth(L, humanoid, 0.0);
+    return 0;
+}
+
+int getState(lua_State* L)
+{
+    if (Instance::self(L, "Humanoid").stored<double>("Health") > 0)
+        needEngineForMethod(L);
+    pushEnumItem(L, "HumanoidStateType", "Dead");
+    return 1;
+}
+
 } // namespace
 
 void addHumanoid(Behaviours& all)
 {
     all.push_back({
         .className = "Humanoid",
-        .methods = {{"TakeDamage", takeDamage}},
+        .methods = {{"TakeDamage", takeDamage}, {"ChangeState", changeState}, {"GetState", getState}},
         .properties = {{"Health", nullptr, setHealth}, {"MaxHealth", nullptr, setMaxHealth}, {"RootPart", getRootPart}},
-        .firstValues = {
-            {"Health", 100.0},
-            {"CameraOffset", Vector3()},
-            {"Jump", false},
-            {"PlatformStand", false},
-            {"Sit", false},
-            {"TargetPoint", Vector3()},
-            {"WalkToPoint", Vector3()}
-        },
+        .firstValues =
+            {{"Health", 100.0},
+             {"CameraOffset", Vector3()},
+             {"Jump", false},
+             {"PlatformStand", false},
+             {"Sit", false},
+             {"TargetPoint", Vector3()},
+             {"WalkToPoint", Vector3()}},
+        .ranges = {{"JumpPower", 0, 1000}, {"MaxSlopeAngle", 0, 89}},
     });
     all.push_back({
         .className = "BodyColors",

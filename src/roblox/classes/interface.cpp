@@ -65,6 +65,21 @@ void setTextAndBackgroundTransparency(lua_State* L, Instance& label, const Value
     label.store(L, "TextTransparency", value);
 }
 
+void setTextScaled(lua_State* L, Instance& label, const Value& value)
+{
+    label.store(L, "TextScaled", value);
+    if (std::get<bool>(value))
+        label.store(L, "TextWrapped", true);
+}
+
+Value getContentText(lua_State* L, Instance& label)
+{
+    Value text = label.get(L, "Text");
+    if (label.stored<bool>("RichText") && std::get<std::string>(text).find_first_of("<&") != std::string::npos)
+        needEngine(L, format("{}.ContentText, of rich text", label.type.name()));
+    return text;
+}
+
 void setCornerRadius(lua_State* L, Instance& corner, const Value& value)
 {
     for (std::string_view property : kCorners)
@@ -100,6 +115,8 @@ void addInterface(Behaviours& all)
             .className = className,
             .properties =
                 {{"Font", getFont, setFont},
+                 {"TextScaled", nullptr, setTextScaled},
+                 {"ContentText", getContentText},
                  {"Transparency", getTextAndBackgroundTransparency, setTextAndBackgroundTransparency}},
             .views = {
                 {"Font", "FontFace", readFont},

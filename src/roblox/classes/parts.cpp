@@ -5,6 +5,7 @@
 #include "roblox/enums.h"
 #include "roblox/members.h"
 #include "roblox/needs_engine.h"
+#include "roblox/signal.h"
 #include "roblox/types/physical_properties.h"
 #include "vm/stack.h"
 
@@ -28,17 +29,44 @@ struct PartState
     {
         for (Instance* joint : joints)
             heap.mark(joint);
+        heap.mark(character);
+    }
+
+    void addJoint(Instance& joint)
+    {
+        if (joints.insert(&joint).second && joints.size() > 2 * jointsAtLastSweep)
+        {
+            std::erase_if(joints, [](const Instance* other) { return other->isDestroyed(); });
+            jointsAtLastSweep = joints.size();
+        }
     }
 
     /// When it was last placed, or let go in Workspace.
     Ticks placedAt = 0;
     /// Those that have named it as `Part0` or `Part1`, though they may no longer.
-    std::vector<Instance*> joints;
+    std::unordered_set<Instance*> joints;
+    size_t jointsAtLastSweep = 0;
     bool hasSavedJoints = false;
+    /// What `holdInPlace` was given.
+    Instance* character = nullptr;
 };
 
+/// Null unless the part is held in place.
+Instance* characterHolding(Instance& part)
+{
+    const PartState* state = part.onServer() ? part.onServer()->state.find<PartState>() : nullptr;
+    Instance* character = state && state->character ? part.world.view(*state->character) : nullptr;
+    return character && part.isWithin(*character) ? character : nullptr;
+}
+
+bool isStill(Instance& part)
+{
+    const Value* velocity = part.stored(part.type["AssemblyLinearVelocity"]);
+    return velocity && *velocity == Value(Vector3());
+}
+
 /// With those of its model file, which no script has assigned.
-const std::vector<Instance*>& allJointsOf(Instance& part)
+const std::unordered_set<Instance*>& allJointsOf(Instance& part)
 {
     auto& state = part.state.get<PartState>();
     const PlaceNode* node = part.isClone() || part.original() ? nullptr : part.node();
@@ -46,7 +74,7 @@ const std::vector<Instance*>& allJointsOf(Instance& part)
         for (const PlaceNode* saved : node->model->jointsOf(*node))
             if (Instance* joint = part.world.instanceOf(*saved);
                 joint->isA("JointInstance") || joint->isA("WeldConstraint"))
-                state.joints.push_back(joint);
+                state.addJoint(*joint);
     return state.joints;
 }
 
@@ -72,7 +100,7 @@ void settleInWorkspace(Instance& part)
 {
     auto& state = part.state.get<PartState>();
     Ticks placedAt = std::exchange(state.placedAt, part.world.realm.schedule.now());
-    if (part.isA("Terrain") || part.stored<bool>("Anchored"))
+    if (part.stored<bool>("Anchored") || part.isA("Terrain") || (characterHolding(part) && isStill(part)))
         return;
     // A weld or a motor pulls its parts into place at once.
     auto pulls = [&part](Instance* joint) { return joint->isA("JointInstance") && partnerIn(*joint, part); };
@@ -133,7 +161,20 @@ Value getCFrame(lua_State* L, Instance& part)
 
 void setCFrame(lua_State* L, Instance& part, const Value& value)
 {
-    placeParts(L, {{&part, as<CFrame>(value)}});
+    std::vector<std::pair<Instance*, std::optional<CFrame>>> places = {{&part, as<CFrame>(value)}};
+    if (Instance* character = characterHolding(part))
+    {
+        std::optional<CFrame> old = knownFrameOf(part);
+        CFrame motion = as<CFrame>(value) * old.value_or(CFrame()).inverse();
+        for (Instance* other : character->subtree())
+        {
+            if (other == &part || !other->isA("BasePart") || !characterHolding(*other))
+                continue;
+            std::optional<CFrame> frame = knownFrameOf(*other);
+            places.emplace_back(other, old && frame ? std::optional(motion * *frame) : std::nullopt);
+        }
+    }
+    placeParts(L, places);
 }
 
 Value getPosition(lua_State* L, Instance& part)
@@ -185,6 +226,14 @@ void setAnchored(lua_State* L, Instance& part, const Value& value)
     part.store(L, "Anchored", value);
 }
 
+void setCanTouch(lua_State* L, Instance& part, const Value& value)
+{
+    for (std::string_view event : {"Touched", "TouchEnded"})
+        if (Signal* signal = part.findSignal(event); signal && !std::get<bool>(value))
+            signal->disconnectAll(L);
+    part.store(L, "CanTouch", value);
+}
+
 void setSize(lua_State* L, Instance& part, const Value& value)
 {
     auto fit = [](float side) { return std::fmin(std::fmax(side, kSmallestSide), kLargestSide); };
@@ -226,11 +275,7 @@ template<int End>
 void setJointEnd(lua_State* L, Instance& joint, const Value& value)
 {
     if (Instance* part = instanceIn(value))
-    {
-        std::vector<Instance*>& joints = part->state.get<PartState>().joints;
-        std::erase_if(joints, [&joint](const Instance* other) { return other == &joint || other->isDestroyed(); });
-        joints.push_back(&joint);
-    }
+        part->state.get<PartState>().addJoint(joint);
     joint.store(L, End == 0 ? "Part0" : "Part1", value);
 }
 
@@ -240,11 +285,8 @@ void onJointServiceChanged(Instance& joint, const Instance* /*oldService*/)
     for (std::string_view end : {"Part0", "Part1"})
     {
         Instance* part = instanceIn(joint.known(end));
-        if (!part || &part->world != &joint.world)
-            continue;
-        std::vector<Instance*>& joints = part->state.get<PartState>().joints;
-        if (std::ranges::find(joints, &joint) == joints.end())
-            joints.push_back(&joint);
+        if (part && &part->world == &joint.world)
+            part->state.get<PartState>().addJoint(joint);
     }
 }
 
@@ -263,6 +305,12 @@ CFrame frameOf(lua_State* L, Instance& part, std::string_view member)
     if (!frame)
         needPhysics(L, part, member);
     return *frame;
+}
+
+void holdInPlace(Instance& part, Instance* character)
+{
+    settle(part);
+    part.state.get<PartState>().character = character;
 }
 
 void placeParts(lua_State* L, const std::vector<std::pair<Instance*, std::optional<CFrame>>>& places)
@@ -303,6 +351,7 @@ void addParts(Behaviours& all)
              velocityNamed<1>("Velocity"),
              velocityNamed<2>("RotVelocity"),
              {"Anchored", nullptr, setAnchored},
+             {"CanTouch", nullptr, setCanTouch},
              {"Size", nullptr, setSize},
              {"Color", nullptr, setColor}},
         .views =

@@ -33,19 +33,27 @@ Value timeOfDayAt(double seconds)
     return format("{:02}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-void setTimeOfDay(lua_State* L, Instance& lighting, const Value& value)
+Value hoursInDay(double hours)
 {
-    lighting.store(L, "TimeOfDay", timeOfDayAt(secondsIn(value)));
+    double inDay = std::isfinite(hours) ? hours - (std::floor(hours / 24) * 24) : 0;
+    return roundedFor(Type::Float, inDay);
+}
+
+void setClockTime(lua_State* L, Instance& lighting, const Value& hours)
+{
+    lighting.store(L, "ClockTime", hoursInDay(std::get<double>(hours)));
 }
 
 int getMinutes(lua_State* L)
 {
-    return give(L, secondsIn(Instance::self(L, "Lighting").get(L, "TimeOfDay")) / 60);
+    double hours = std::get<double>(Instance::self(L, "Lighting").get(L, "ClockTime"));
+    // To the hundredth of a second, which hides the rounding of the hours.
+    return give(L, std::round(hours * 360000) / 6000);
 }
 
 int setMinutes(lua_State* L)
 {
-    Instance::self(L, "Lighting").store(L, "TimeOfDay", timeOfDayAt(luaL_checknumber(L, 2) * 60));
+    setClockTime(L, Instance::self(L, "Lighting"), luaL_checknumber(L, 2) / 60);
     return 0;
 }
 
@@ -66,14 +74,14 @@ void setConstrained(lua_State* L, Instance& holder, const Value& value)
 
 void addScenery(Behaviours& all)
 {
-    auto readHours = [](const Value& time) -> Value { return roundedFor(Type::Float, secondsIn(time) / 3600); };
-    auto writeHours = [](const Value& /*time*/, const Value& hours)
-    { return timeOfDayAt(std::get<double>(hours) * 3600); };
+    auto readTime = [](const Value& hours) { return timeOfDayAt(std::get<double>(hours) * 3600); };
+    auto writeTime = [](const Value& /*hours*/, const Value& time) { return hoursInDay(secondsIn(time) / 3600); };
     all.push_back({
         .className = "Lighting",
         .methods = {{"GetMinutesAfterMidnight", getMinutes}, {"SetMinutesAfterMidnight", setMinutes}},
-        .properties = {{"TimeOfDay", nullptr, setTimeOfDay}},
-        .views = {{"ClockTime", "TimeOfDay", readHours, writeHours}},
+        .properties = {{"ClockTime", nullptr, setClockTime}},
+        .views = {{"TimeOfDay", "ClockTime", readTime, writeTime}},
+        .firstValues = {{"ClockTime", 14.0}},
     });
     all.push_back({
         .className = "Workspace",
@@ -102,6 +110,10 @@ void addScenery(Behaviours& all)
         all.push_back({.className = className, .firstValues = {{"Transform", toDatum(CFrame())}}});
     all.push_back({.className = "Sparkles", .views = {sameAs("Color", "SparkleColor")}});
     all.push_back({.className = "MeshPart", .firstValues = {{"MeshContent", toDatum(Content())}}});
+    all.push_back({.className = "Fire", .ranges = {{"Heat", -25, 25}, {"Size", 2, 30}}});
+    all.push_back({.className = "Smoke", .ranges = {{"Opacity", 0, 1}, {"Size", 0.1, 100}, {"RiseVelocity", -25, 25}}});
+    for (std::string_view className : {"Seat", "VehicleSeat"})
+        all.push_back({.className = className, .firstValues = {{"Occupant", Value()}}});
     all.push_back({.className = "Camera", .ranges = {{"FieldOfView", 1, 120}}});
     all.push_back({.className = "Dialog", .firstValues = {{"InUse", false}}, .ranges = {{"TriggerDistance", 0, 400}}});
     all.push_back({.className = "HumanoidDescription", .ranges = {{"BodyTypeScale", 0, 1}, {"ProportionScale", 0, 1}}});

@@ -14,6 +14,8 @@ namespace
 struct Playback
 {
     Ticks lookedAt = 0;
+    /// The last `TimePosition` that a script set, which is where `Play` begins.
+    double start = 0;
 };
 
 /// Forgets what playing may have changed by now.
@@ -51,6 +53,7 @@ void setPlaying(lua_State* L, Instance& sound, const Value& value)
 void setTimePosition(lua_State* L, Instance& sound, const Value& value)
 {
     settle(sound);
+    sound.state.get<Playback>().start = std::get<double>(value);
     sound.store(L, "TimePosition", value);
 }
 
@@ -58,6 +61,8 @@ int change(lua_State* L, bool plays, std::string_view event)
 {
     Instance& sound = Instance::self(L, "Sound");
     setPlaying(L, sound, plays);
+    if (event == "Played")
+        sound.store(L, "TimePosition", sound.state.get<Playback>().start);
     if (event == "Stopped")
         sound.store(L, "TimePosition", 0.0);
     sound.fire(L, event, {sound.get(L, "SoundId")});

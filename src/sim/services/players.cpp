@@ -1,7 +1,7 @@
 #include "sim/services/services.h"
 
 #include "roblox/enums.h"
-#include "sim/server.h"
+#include "sim/game/characters.h"
 
 #include <cmath>
 
@@ -14,20 +14,9 @@ namespace
 /// By `Log`.
 using Logs = std::array<Ref, 2>;
 
-/// As this realm sees the server's player.
-Instance* seenFrom(const SimulatedRealm& realm, Instance* player)
-{
-    return player ? realm.world->view(*player) : nullptr;
-}
-
 int getPlayers(lua_State* L)
 {
-    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Players");
-    std::vector<Instance*> players;
-    for (Instance* player : serverOf(realm).players)
-        if (Instance* seen = seenFrom(realm, player))
-            players.push_back(seen);
-    return give(L, players);
+    return give(L, playersOf(SimulatedRealm::ofSelf(L, "Players")));
 }
 
 int getPlayerByUserId(lua_State* L)
@@ -36,29 +25,44 @@ int getPlayerByUserId(lua_State* L)
     double userId = luaL_checknumber(L, 2);
     if (!(std::abs(userId) < 0x1p53))
         return giveNil(L);
-    return give(L, seenFrom(realm, serverOf(realm).findPlayer(static_cast<int64_t>(userId))));
+    if (Server* server = realm.asServer())
+        return give(L, server->findPlayer(static_cast<int64_t>(userId)));
+    std::vector<Instance*> players = playersOf(realm);
+    auto found =
+        std::ranges::find(players, static_cast<int64_t>(userId), [](Instance* each) { return userIdOf(*each); });
+    return give(L, found == players.end() ? nullptr : *found);
 }
 
 int getPlayerFromCharacter(lua_State* L)
 {
-    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Players");
-    const Instance* character = toInstance(L, 2);
-    for (Instance* player : serverOf(realm).players)
-        if (Instance* seen = seenFrom(realm, player);
-            character && seen && instanceIn(seen->get(L, "Character")) == character)
-            return give(L, seen);
-    return giveNil(L);
+    const SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Players");
+    Instance* character = toInstance(L, 2);
+    return give(L, character && &character->world == realm.world ? playerOfCharacter(L, *character) : nullptr);
 }
 
 Value getLocalPlayer(lua_State* /*L*/, Instance& players)
 {
     SimulatedRealm& realm = SimulatedRealm::of(players);
-    return valueOf(realm.asServer() ? nullptr : seenFrom(realm, &static_cast<Client&>(realm).player));
+    return valueOf(realm.asServer() ? nullptr : realm.world->view(static_cast<Client&>(realm).player));
 }
 
 Value countPlayers(lua_State* /*L*/, Instance& players)
 {
-    return static_cast<double>(serverOf(SimulatedRealm::of(players)).players.size());
+    return static_cast<double>(playersOf(SimulatedRealm::of(players)).size());
+}
+
+/// Roblox warns that a character's parts reach clients after the character, and seeds try that.
+void introduceToClients(Instance& character)
+{
+    for (Replica* replica : character.world.replicas())
+    {
+        auto& client = static_cast<SimulatedRealm&>(replica->realm);
+        Universe& universe = client.universe;
+        if (replica->lags())
+            replica->introduce(
+                character, universe.chaos.vary(universe.choices.next(client.name + " character"), "comes bare", 2) != 0
+            );
+    }
 }
 
 void refuseUserId(lua_State* L, Instance& /*player*/, const Value& /*value*/)
@@ -73,10 +77,12 @@ void setCharacter(lua_State* L, Instance& player, const Value& character)
         return;
     Heap::Pins pins(player.world.heap, instanceIn(old));
     if (instanceIn(old))
-        fireEverywhere(L, player, "CharacterRemoving", *instanceIn(old));
+        player.fireEverywhere(L, "CharacterRemoving", {old});
+    if (instanceIn(character))
+        introduceToClients(*instanceIn(character));
     player.store(L, "Character", character);
     if (instanceIn(character))
-        fireEverywhere(L, player, "CharacterAdded", *instanceIn(character));
+        player.fireEverywhere(L, "CharacterAdded", {character});
 }
 
 int kick(lua_State* L)
@@ -112,29 +118,31 @@ int kick(lua_State* L)
 
 } // namespace
 
-void fireEverywhere(lua_State* L, Instance& instance, std::string_view event, Instance& argument)
+std::vector<Instance*> playersOf(SimulatedRealm& realm)
 {
-    instance.fire(L, event, {&argument});
-    for (Instance* copy : instance.copies())
-        if (Instance* seen = copy->world.view(argument))
-            copy->fire(L, event, {seen});
+    if (const Server* server = realm.asServer())
+        return server->players;
+    std::vector<Instance*> players;
+    for (Instance& child : realm.world->service("Players").children())
+        if (child.isA("Player"))
+            players.push_back(&child);
+    return players;
 }
 
-void announcePlayer(lua_State* L, Instance& player, std::string_view signal, std::string_view reason)
+void removeCharacter(lua_State* L, Instance& player)
 {
-    Instance& players = player.world.service("Players");
-    std::vector<Instance*> all = players.copies();
-    all.insert(all.begin(), &players);
-    for (Instance* each : all)
-    {
-        if (!each->heard(signal))
-            continue;
-        Value seen = valueOf(each->world.view(player));
-        if (reason.empty())
-            each->fire(L, signal, {seen});
-        else
-            each->fire(L, signal, {seen, &enumItem("PlayerExitReason", reason)});
-    }
+    Instance* character = instanceIn(player.get(L, "Character"));
+    if (!character)
+        return;
+    Heap::Pins pins(player.world.heap, character);
+    setCharacter(L, player, {});
+    Instance& workspace = player.world.service("Workspace");
+    const Slot* setting = workspace.type.find("PlayerCharacterDestroyBehavior");
+    const Value* behaviour = setting ? workspace.stored(*setting) : nullptr;
+    if (behaviour && std::get<const EnumItem*>(*behaviour)->name == "Enabled")
+        character->destroy(L);
+    else
+        character->setParent(L, nullptr);
 }
 
 void pushLog(lua_State* L, Universe& universe, Log log)

@@ -1,9 +1,10 @@
-#include "sim/services/services.h"
+#include "sim/services/remotes.h"
 
 #include "roblox/needs_engine.h"
 #include "roblox/signal.h"
 #include "roblox/transfer_copy.h"
-#include "sim/server.h"
+#include "sim/game/game.h"
+#include "sim/services/services.h"
 
 #include <deque>
 
@@ -16,6 +17,7 @@ namespace
 /// How many events wait for a first listener. Later ones are dropped.
 constexpr size_t kMaxQueued = 256;
 constexpr size_t kMaxUnreliableBytes = 1000;
+constexpr size_t kMostSampleCalls = 8;
 
 using Delivery = std::function<void(lua_State* L)>;
 
@@ -154,12 +156,34 @@ void carry(lua_State* L, Instance& remote, Client& client, std::function<void(lu
     client.universe.use();
     client.universe.note(SimulatedRealm::of(remote), format("remote {}", remote.name()), L);
     bool isPaced = isToServer && remote.type.name() != "RemoteFunction";
-    client.universe.schedule.after(
-        client.nextDelay(isToServer, isReliable(remote), isPaced ? client.pace(isReliable(remote)) : 0),
-        &client,
-        [held = other->world.hold(*other), receive = std::move(receive)](lua_State* running)
-        { receive(running, *held); }
-    );
+    auto send = [&]
+    {
+        client.universe.schedule.after(
+            client.nextDelay(isToServer, isReliable(remote), isPaced ? client.pace(isReliable(remote)) : 0),
+            &client,
+            [held = other->world.hold(*other), receive = std::move(receive)](lua_State* running)
+            { receive(running, *held); }
+        );
+    };
+    if (Game* game = Game::of(client.tree); game && !isToServer && isReliable(remote))
+        static_cast<ClientGame*>(game)->sendRemote(send);
+    else
+        send();
+}
+
+/// Keeps a copy of a client's arguments, from index 2 up, for `client:fuzz` to vary.
+void keepSample(lua_State* L, Client& client)
+{
+    Instance* remote = client.universe.log->isSeeded ? toInstance(L, 1)->original() : nullptr;
+    if (!remote || remote->state.get<SampleCalls>().calls.size() == kMostSampleCalls)
+        return;
+    int top = lua_gettop(L);
+    lua_rawcheckstack(L, top);
+    for (int index = 2; index <= top; ++index)
+        lua_pushvalue(L, index);
+    transfer(L, top + 1, client.server);
+    remote->state.get<SampleCalls>().calls.push_back(KeptValues::from(L, top + 1, remote));
+    lua_settop(L, top);
 }
 
 bool isLost(lua_State* L, const Instance& remote, Client& client, size_t bytes)
@@ -187,14 +211,6 @@ void sendEvent(lua_State* L, Instance& remote, Client& client, int first)
     );
 }
 
-Client& clientOfSelf(lua_State* L, std::string_view className)
-{
-    SimulatedRealm& realm = SimulatedRealm::ofSelf(L, className);
-    if (realm.asServer())
-        raise(L, format("this member of {} can only be used on a client", className));
-    return static_cast<Client&>(realm);
-}
-
 /// For the player at index 2. Null when they have left.
 Client* clientAt(lua_State* L, Server& server)
 {
@@ -206,7 +222,8 @@ Client* clientAt(lua_State* L, Server& server)
 
 int fireServer(lua_State* L)
 {
-    Client& client = clientOfSelf(L, "BaseRemoteEvent");
+    Client& client = Client::ofSelf(L, "BaseRemoteEvent");
+    keepSample(L, client);
     sendEvent(L, *toInstance(L, 1), client, 2);
     return 0;
 }
@@ -271,6 +288,13 @@ int invoke(lua_State* L, Client& client, int first)
     return lua_yield(L, 0);
 }
 
+int invokeServer(lua_State* L)
+{
+    Client& client = Client::ofSelf(L, "RemoteFunction");
+    keepSample(L, client);
+    return invoke(L, client, 2);
+}
+
 int invokeClient(lua_State* L)
 {
     Client* client = clientAt(L, Server::ofSelf(L, "RemoteFunction"));
@@ -279,7 +303,42 @@ int invokeClient(lua_State* L)
     return invoke(L, *client, 3);
 }
 
+template<Side Listener>
+void allowOnlyOn(lua_State* /*L*/, Instance& remote, Signal& signal)
+{
+    if (remote.world.side != Listener)
+        signal.onConnect = [&signal](lua_State* L)
+        {
+            raise(
+                L, format("{} can only be used on a {}", signal.name, Listener == Side::Server ? "server" : "client")
+            );
+        };
+}
+
 } // namespace
+
+void receiveForged(lua_State* L, Instance& remote, Client& client, int first)
+{
+    struct Excuse
+    {
+        lua_State* thread;
+        ThreadData old = ThreadData::of(thread);
+        ~Excuse() { old.giveTo(thread); }
+    } excuse{L};
+    ThreadData{excuse.old.caseIndex, excuse.old.realmId, 1}.giveTo(L);
+
+    client.player.push(L);
+    lua_insert(L, first);
+    int count = lua_gettop(L) - first + 1;
+    if (!remote.isA("RemoteFunction"))
+        remote.signal("OnServerEvent").fire(L, count, true);
+    else if (remote.pushFunction(L, remote.type["OnServerInvoke"]))
+    {
+        lua_insert(L, first);
+        client.server.start(L, count);
+    }
+    lua_settop(L, first - 1);
+}
 
 void addRemotes(Behaviours& all)
 {
@@ -287,13 +346,11 @@ void addRemotes(Behaviours& all)
         all.push_back({
             .className = className,
             .methods = {{"FireServer", fireServer}, {"FireClient", fireClient}, {"FireAllClients", fireAllClients}},
+            .events = {{"OnServerEvent", allowOnlyOn<Side::Server>}, {"OnClientEvent", allowOnlyOn<Side::Client>}},
         });
     all.push_back({
         .className = "RemoteFunction",
-        .methods = {
-            {"InvokeServer", [](lua_State* L) { return invoke(L, clientOfSelf(L, "RemoteFunction"), 2); }},
-            {"InvokeClient", invokeClient}
-        },
+        .methods = {{"InvokeServer", invokeServer}, {"InvokeClient", invokeClient}},
     });
 }
 

@@ -7,6 +7,7 @@ namespace mohs
 {
 
 class Server;
+class SimulatedRealm;
 class Universe;
 
 void addServerBasics(Behaviours& all);
@@ -20,11 +21,10 @@ void addMarketplace(Behaviours& all);
 void addRemotes(Behaviours& all);
 void addTeleports(Behaviours& all);
 
-/// Fires `PlayerAdded` or `PlayerRemoving` on the server and its clients. `reason` is for the second.
-void announcePlayer(lua_State* L, Instance& player, std::string_view signal, std::string_view reason);
-
-/// Fires an event on an instance and on each client's copy of it, with `argument` as each sees it.
-void fireEverywhere(lua_State* L, Instance& instance, std::string_view event, Instance& argument);
+/// As this server or client has them.
+std::vector<Instance*> playersOf(SimulatedRealm& realm);
+/// Takes the player's character, if any, out of the game.
+void removeCharacter(lua_State* L, Instance& player);
 
 /// Puts a player who joins on the smallest team that takes any.
 void assignTeam(lua_State* L, Instance& player);

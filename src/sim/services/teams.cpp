@@ -26,9 +26,9 @@ std::vector<Instance*> teamsOf(World& world)
 std::vector<Instance*> membersOf(lua_State* L, Instance& team)
 {
     std::vector<Instance*> members;
-    for (Instance* player : serverOf(SimulatedRealm::of(team)).players)
-        if (Instance* seen = team.world.view(*player); seen && instanceIn(seen->get(L, "Team")) == &team)
-            members.push_back(seen);
+    for (Instance* player : playersOf(SimulatedRealm::of(team)))
+        if (instanceIn(player->get(L, "Team")) == &team)
+            members.push_back(player);
     return members;
 }
 
@@ -44,9 +44,9 @@ void setTeam(lua_State* L, Instance& player, const Value& value)
     player.store(L, "TeamColor", team ? team->get(L, "TeamColor") : neutralColor());
     player.store(L, "Neutral", team == nullptr);
     if (old)
-        fireEverywhere(L, *old, "PlayerRemoved", player);
+        old->fireEverywhere(L, "PlayerRemoved", {&player});
     if (team)
-        fireEverywhere(L, *team, "PlayerAdded", player);
+        team->fireEverywhere(L, "PlayerAdded", {&player});
 }
 
 void setTeamColor(lua_State* L, Instance& player, const Value& color)
@@ -55,6 +55,13 @@ void setTeamColor(lua_State* L, Instance& player, const Value& color)
     auto found = std::ranges::find_if(teams, [&](Instance* team) { return team->get(L, "TeamColor") == color; });
     setTeam(L, player, valueOf(found == teams.end() ? nullptr : *found));
     player.store(L, "TeamColor", color);
+}
+
+void recolorTeam(lua_State* L, Instance& team, const Value& color)
+{
+    team.store(L, "TeamColor", color);
+    for (Instance* member : membersOf(L, team))
+        member->store(L, "TeamColor", color);
 }
 
 void setNeutral(lua_State* L, Instance& player, const Value& value)
@@ -81,7 +88,7 @@ void assignTeam(lua_State* L, Instance& player)
 void announceLeavingTeam(lua_State* L, Instance& player)
 {
     if (Instance* team = instanceIn(player.get(L, "Team")))
-        fireEverywhere(L, *team, "PlayerRemoved", player);
+        team->fireEverywhere(L, "PlayerRemoved", {&player});
 }
 
 void addTeams(Behaviours& all)
@@ -93,7 +100,12 @@ void addTeams(Behaviours& all)
         return give(L, membersOf(L, Instance::self(L)));
     };
     all.push_back({.className = "Teams", .methods = {{"GetTeams", getTeams}}});
-    all.push_back({.className = "Team", .methods = {{"GetPlayers", getPlayers}}, .firstValues = {{"Score", 0.0}}});
+    all.push_back({
+        .className = "Team",
+        .methods = {{"GetPlayers", getPlayers}},
+        .properties = {{"TeamColor", nullptr, recolorTeam}},
+        .firstValues = {{"Score", 0.0}, {"AutoColorCharacters", true}},
+    });
     all.push_back({
         .className = "Player",
         .properties =
