@@ -1,5 +1,5 @@
-local T = require("@mohs")
 local Sim = require("@mohs/sim")
+local T = require("@mohs")
 local describe, it, expect = T.describe, T.it, T.expect
 
 local universe, server
@@ -124,7 +124,11 @@ describe("characters", function()
 		local team = make("Team", "Teams", { TeamColor = BrickColor.Red() })
 		for x, color in { [50] = BrickColor.Blue(), [100] = team.TeamColor } do
 			local position = Vector3.new(x, 0, 0)
-			make("SpawnLocation", "Workspace", { Anchored = true, Neutral = false, TeamColor = color, Position = position })
+			make(
+				"SpawnLocation",
+				"Workspace",
+				{ Anchored = true, Neutral = false, TeamColor = color, Position = position }
+			)
 		end
 		local character = join(1).Character
 		expect(character.Head.Position.X).toBe(100)
@@ -255,7 +259,9 @@ describe("replication", function()
 				end
 				table.sort(children)
 				local value = if instance:IsA("IntValue") then instance.Value else ""
-				return `{instance.Name} {value} {instance:GetAttribute("A")} {instance:HasTag("T")} [{table.concat(children)}]`
+				return `{instance.Name} {value} {instance:GetAttribute("A")} {instance:HasTag("T")} [{table.concat(
+					children
+				)}]`
 			end
 			local function pick(list)
 				return list[random:NextInteger(1, #list)]

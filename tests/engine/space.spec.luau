@@ -1,5 +1,5 @@
-local T = require("@mohs")
 local Sim = require("@mohs/sim")
+local T = require("@mohs")
 local it, expect = T.it, T.expect
 
 local world
@@ -86,7 +86,8 @@ for name, holds in SHAPES do
 		local size = if name == "Ball" or name == "Cylinder" then Vector3.one * 6 else Vector3.new(4, 6, 8)
 		local part = place("Part", size, CFrame.identity, { Shape = Enum.PartType[name] })
 		for _ = 1, 100 do
-			part.CFrame = CFrame.fromAxisAngle(random:NextUnitVector(), random:NextNumber(0, 6)) + random:NextUnitVector()
+			part.CFrame = CFrame.fromAxisAngle(random:NextUnitVector(), random:NextNumber(0, 6))
+				+ random:NextUnitVector()
 			local origin = random:NextUnitVector() * 10
 			local direction = (random:NextUnitVector() * 4 - origin).Unit
 			local walked
@@ -104,7 +105,13 @@ for name, holds in SHAPES do
 				-- The walk may step over a corner.
 				local hit = world.space:Raycast(origin, direction * 20)
 				local beyond = hit and part.CFrame:PointToObjectSpace(hit.Position) / (size / 2)
-				expect(not hit or (beyond:Abs():Max(Vector3.one).Magnitude < 1.74 and holds(beyond * 0.99 - Vector3.yAxis / 1000))).toBe(true)
+				expect(
+					not hit
+						or (
+							beyond:Abs():Max(Vector3.one).Magnitude < 1.74
+							and holds(beyond * 0.99 - Vector3.yAxis / 1000)
+						)
+				).toBe(true)
 			end
 		end
 		expect(hits).toBeGreaterThan(20)

@@ -1,5 +1,6 @@
 #include "roblox/classes/classes.h"
 
+#include "project/models/model.h"
 #include "roblox/classes/collision_groups.h"
 #include "roblox/classes/parts.h"
 #include "roblox/geometry.h"
@@ -17,6 +18,8 @@ namespace
 {
 
 constexpr float kLongestRay = 15000;
+/// The header that a file holds for terrain with no voxels.
+constexpr size_t kEmptyTerrainBytes = 2;
 
 using Instances = std::unordered_set<const Instance*>;
 
@@ -169,8 +172,9 @@ void pushResult(lua_State* L, Instance& part, const Vector3& origin, const Vecto
 void checkHasNoTerrain(lua_State* L, const Filter& filter)
 {
     Instance* terrain = Instance::self(L, "WorldRoot").findChild("Terrain");
-    if (terrain && terrain->node() && !terrain->node()->properties["SmoothGrid"].isNull() &&
-        passes(L, *terrain, filter))
+    const PlaceNode* node = terrain && terrain->node() ? &terrain->node()->opened() : nullptr;
+    bool hasVoxels = node && node->table && node->table->at("SmoothGrid", node->row).text.size() > kEmptyTerrainBytes;
+    if (hasVoxels && passes(L, *terrain, filter))
         needEngineBecauseOf(L, *terrain, "it might hit");
 }
 

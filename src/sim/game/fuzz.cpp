@@ -99,7 +99,8 @@ constexpr std::array<Oddity, 31> kOddities = {
     { return pushString(L, std::string(kLongTextSize, 'a'), format(R"(string.rep("a", {}))", kLongTextSize)); },
     [](lua_State* L, Client&) { return pushTable(L, Json::Object{}, "{}"); },
     [](lua_State* L, Client&) { return pushTable(L, Json::Array{kNan, -1.0}, "{ 0/0, -1 }"); },
-    [](lua_State* L, Client&) { return pushTable(L, Json::Object{{"Name", std::string("\xff")}}, R"({ Name = "\255" })"); },
+    [](lua_State* L, Client&)
+    { return pushTable(L, Json::Object{{"Name", std::string("\xff")}}, R"({ Name = "\255" })"); },
     [](lua_State* L, Client&) { return pushAny(L, Vector3{kNanFloat, kNanFloat, kNanFloat}, "Vector3.one * (0/0)"); },
     [](lua_State* L, Client&) { return pushAny(L, Vector3{1e9F, 1e9F, 1e9F}, "Vector3.one * 1e9"); },
     [](lua_State* L, Client&) { return pushAny(L, toDatum(CFrame{{kNanFloat, 0, 0}}), "CFrame.new(0/0, 0, 0)"); },
