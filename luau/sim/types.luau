@@ -86,6 +86,7 @@ export type Server = Realm & {
 	leave: (self: any, userId: number) -> (),
 	client: (self: any, userId: number) -> Client,
 	purchase: (self: any, userId: number, productId: number) -> Receipt,
+	supply: (self: any, className: string, member: string, value: any) -> (),
 	touch: (self: any, first: any, second: any) -> (),
 	crash: (self: any) -> (),
 	shutdown: (self: any, reason: any?) -> (),

@@ -3,6 +3,7 @@
 #include "roblox/needs_engine.h"
 #include "roblox/saved_properties.h"
 #include "roblox/signal.h"
+#include "roblox/supplied.h"
 #include "roblox/world.h"
 
 namespace mohs
@@ -115,6 +116,8 @@ Value Instance::get(lua_State* L, const Slot& property)
         return property.view->read(get(L, *property.whole));
 
     const Value* value = stored(property);
+    if (!value)
+        value = suppliedValue(*this, property);
     if (!value)
         needEngine(L, format("{}.{}", type.name(), property.name()));
     // A client's copy holds what its server's instance does.

@@ -4,6 +4,7 @@
 #include "roblox/missing_member.h"
 #include "roblox/needs_engine.h"
 #include "roblox/signal.h"
+#include "roblox/supplied.h"
 #include "roblox/types/data_types.h"
 #include "roblox/userdata.h"
 #include "roblox/world.h"
@@ -74,7 +75,7 @@ int index(lua_State* L)
             pushFrom(L, instance.world, instance.get(L, *slot), nameOfMember(instance, name));
         break;
     case Kind::Method:
-        if (!instance.pushFunction(L, *slot))
+        if (!instance.pushFunction(L, *slot) && (slot->call || !pushSuppliedMethod(L, instance, slot->name())))
             pushMethod(L, *slot);
         break;
     case Kind::Event:

@@ -3,6 +3,7 @@
 #include "roblox/classes/classes.h"
 #include "roblox/enums.h"
 #include "roblox/globals.h"
+#include "roblox/supplied.h"
 #include "sim/game/fuzz.h"
 #include "sim/game/playing.h"
 #include "sim/record.h"
@@ -182,6 +183,12 @@ int play(lua_State* L)
     return 0;
 }
 
+int supplyMember(lua_State* L)
+{
+    supply(L, server(L).tree);
+    return 0;
+}
+
 int touchParts(lua_State* L)
 {
     touch(L, server(L));
@@ -222,6 +229,7 @@ const Record::Type& serverType()
              {"client", client},
              {"purchase", buy},
              {"touch", touchParts},
+             {"supply", supplyMember},
              {"crash", crash},
              {"shutdown", shutDown}}
         ),

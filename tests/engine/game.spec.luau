@@ -86,6 +86,16 @@ describe("scripts", function()
 		end)
 	end
 
+	it("runs StarterPlayerScripts once, and StarterCharacterScripts for each character", function()
+		local starter = server:GetService("StarterPlayer")
+		make("LocalScript", starter.StarterPlayerScripts, { Source = "_G.visits = (_G.visits or 0) + 1" })
+		make("LocalScript", starter.StarterCharacterScripts, { Source = COUNT })
+		local player, client = join(1)
+		player.Character.Humanoid.Health = 0
+		pass(6)
+		expect(client._G).toEqual({ visits = 1, runs = 2 })
+	end)
+
 	it("starts afresh when enabled again", function()
 		local script = make("Script", "Workspace", { Source = COUNT })
 		pass()
@@ -119,7 +129,29 @@ describe("scripts", function()
 	end)
 end)
 
+it("takes the test's word for a whole class, on the server and its clients", function()
+	server:supply("UIGridStyleLayout", "AbsoluteContentSize", Vector2.one)
+	server:supply("GuiService", "GetGuiInset", function()
+		return Vector2.yAxis
+	end)
+	local _, client = join(1)
+	expect(client.Instance.new("UIListLayout").AbsoluteContentSize).toBe(Vector2.one)
+	expect(client:GetService("GuiService"):GetGuiInset()).toBe(Vector2.yAxis)
+	expect(function()
+		server:supply("Part", "Size", Vector3.one)
+	end).toThrow("is simulated")
+end)
+
 describe("characters", function()
+	it("does not die while that state is disabled", function()
+		local player = join(1)
+		local character = player.Character
+		character.Humanoid:SetStateEnabled(Enum.HumanoidStateType.Dead, false)
+		character.Humanoid.Health = 0
+		pass(10)
+		expect(player.Character).toBe(character)
+	end)
+
 	it("spawns on its team's location, protected for a while", function()
 		local team = make("Team", "Teams", { TeamColor = BrickColor.Red() })
 		for x, color in { [50] = BrickColor.Blue(), [100] = team.TeamColor } do

@@ -45,6 +45,11 @@ local SERVICES = words([[DataStoreService MemoryStoreService MessagingService Ma
 local MADE = words("Folder IntValue RemoteEvent UnreliableRemoteEvent RemoteFunction BindableEvent")
 local FAULTS = { "throttle", "drop", { code = 502 }, { landed = 501 }, { latency = 2 } }
 
+-- Only the engine knows what arrives of a signal, a connection or a Random.
+local function sendable(value)
+	return if string.find(typeof(value), "^R") then nil else value
+end
+
 Sim.explore("survives", function(universe)
 	local random, known, classes, stepsLeft = universe.random, {}, {}, 400
 	local first = universe:server()
@@ -104,7 +109,7 @@ Sim.explore("survives", function(universe)
 			pcall(act)
 		end
 		assert(random:NextNumber() < 0.95, "a callback fails")
-		return argument("value")
+		return sendable(argument("value"))
 	end
 	local MAKERS = {
 		text = function()
@@ -191,9 +196,8 @@ Sim.explore("survives", function(universe)
 		for kind in string.gmatch(kinds, "%w+") do
 			count += 1
 			arguments[count] = argument(kind)
-			-- Only the engine knows what arrives of these.
-			if string.find(class, "Remote") and string.find(typeof(arguments[count]), "^R") then
-				arguments[count] = nil
+			if string.find(class, "Remote") then
+				arguments[count] = sendable(arguments[count])
 			end
 		end
 		learn({ target[name](target, unpack(arguments, 1, count)) }, name)

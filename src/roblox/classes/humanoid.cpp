@@ -1,9 +1,12 @@
-#include "roblox/classes/classes.h"
+#include "roblox/classes/humanoid.h"
 
+#include "roblox/classes/classes.h"
 #include "roblox/classes/values.h"
 #include "roblox/enums.h"
 #include "roblox/members.h"
 #include "vm/stack.h"
+
+#include <set>
 
 // A humanoid's health. How it moves is the engine's.
 namespace mohs
@@ -15,6 +18,7 @@ namespace
 struct Life
 {
     bool hasDied = false;
+    std::set<std::string_view> disabledStates;
 };
 
 void setHealth(lua_State* L, Instance& humanoid, const Value& value)
@@ -25,7 +29,7 @@ void setHealth(lua_State* L, Instance& humanoid, const Value& value)
     if (life.hasDied || health == old)
         return;
 
-    life.hasDied = health == 0 && isInWorkspace(humanoid);
+    life.hasDied = health == 0 && isInWorkspace(humanoid) && !life.disabledStates.contains("Dead");
     bool dies = life.hasDied;
     humanoid.store(L, "Health", health);
     humanoid.fireEverywhere(L, "HealthChanged", {health});
@@ -89,13 +93,41 @@ int getState(lua_State* L)
     return 1;
 }
 
+int setStateEnabled(lua_State* L)
+{
+    auto& life = Instance::self(L, "Humanoid").state.get<Life>();
+    std::string_view state = checkEnumItem(L, 2, "HumanoidStateType").name;
+    if (luaL_checkboolean(L, 3))
+        life.disabledStates.erase(state);
+    else
+        life.disabledStates.insert(state);
+    return 0;
+}
+
+int getStateEnabled(lua_State* L)
+{
+    const auto& life = Instance::self(L, "Humanoid").state.get<Life>();
+    return give(L, !life.disabledStates.contains(checkEnumItem(L, 2, "HumanoidStateType").name));
+}
+
 } // namespace
+
+bool hasDied(const Instance& humanoid)
+{
+    const Life* life = humanoid.state.find<Life>();
+    return life && life->hasDied;
+}
 
 void addHumanoid(Behaviours& all)
 {
     all.push_back({
         .className = "Humanoid",
-        .methods = {{"TakeDamage", takeDamage}, {"ChangeState", changeState}, {"GetState", getState}},
+        .methods =
+            {{"TakeDamage", takeDamage},
+             {"ChangeState", changeState},
+             {"GetState", getState},
+             {"SetStateEnabled", setStateEnabled},
+             {"GetStateEnabled", getStateEnabled}},
         .properties = {{"Health", nullptr, setHealth}, {"MaxHealth", nullptr, setMaxHealth}, {"RootPart", getRootPart}},
         .firstValues =
             {{"Health", 100.0},

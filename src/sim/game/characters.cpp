@@ -1,5 +1,6 @@
 #include "sim/game/characters.h"
 
+#include "roblox/classes/humanoid.h"
 #include "roblox/classes/parts.h"
 #include "roblox/members.h"
 #include "sim/game/game.h"
@@ -232,6 +233,16 @@ int loadCharacter(lua_State* L)
     return lua_yield(L, 0);
 }
 
+/// Who works out a part's physics changes nothing here, so this only checks that it may be said.
+int setNetworkOwner(lua_State* L)
+{
+    Server::ofSelf(L, "BasePart");
+    Instance& part = Instance::self(L);
+    if (!isInWorkspace(part) || part.stored<bool>("Anchored"))
+        raise(L, format("cannot set the network owner of {}, which is anchored or not in Workspace", part.fullName()));
+    return 0;
+}
+
 int hasAppearanceLoaded(lua_State* L)
 {
     Instance& player = Instance::self(L, "Player");
@@ -280,7 +291,7 @@ void onHealthChanged(lua_State* L, Server& server, Instance& humanoid)
     double health = humanoid.stored<double>("Health");
     const Life* life = character->state.find<Life>();
     server.universe.use();
-    if (health == 0)
+    if (hasDied(humanoid))
         respawnSoon(L, server, *character);
     else if (life && life->healer && health < humanoid.stored<double>("MaxHealth"))
         healSoon(server, humanoid, *character);
@@ -305,6 +316,10 @@ void addCharacters(Behaviours& all)
              {"HasAppearanceLoaded", hasAppearanceLoaded},
              {"DistanceFromCharacter", distanceFromCharacter}},
         .firstValues = {{"RespawnLocation", Value()}},
+    });
+    all.push_back({
+        .className = "BasePart",
+        .methods = {{"SetNetworkOwner", setNetworkOwner}, {"SetNetworkOwnershipAuto", setNetworkOwner}},
     });
     all.push_back({.className = "Players", .firstValues = {{"RespawnTime", 5.0}, {"CharacterAutoLoads", true}}});
 }

@@ -23,6 +23,7 @@ ClientGame::ClientGame(Client& client)
     : Game(client)
     , client(client)
 {
+    client.defersSignals = client.server.defersSignals;
     client.tree.startLagging(client.player, [this] { return openPacket(); });
     if (std::ranges::any_of(ServerGame::of(client.server)->scripts.present(), isInReplicatedFirst))
         client.tree.holdBackServices();
@@ -92,10 +93,11 @@ void ClientGame::finishLoading(lua_State* L)
     reviewServersScripts(false);
     if (Instance* own = character())
         onNewCharacter(L, *own);
-    Instance* source = childOfClass(tree.service("StarterPlayer"), "StarterPlayerScripts");
     Instance* holder = childOfClass(*tree.view(client.player), "PlayerScripts");
-    if (source && holder)
-        cloneChildren(L, *source, *holder);
+    // StarterCharacterScripts is one too, by inheritance.
+    for (Instance& source : tree.service("StarterPlayer").children())
+        if (holder && source.type.name() == "StarterPlayerScripts")
+            return cloneChildren(L, source, *holder);
 }
 
 Instance* ClientGame::character()

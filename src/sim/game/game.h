@@ -76,6 +76,8 @@ public:
 
     Roster scripts;
     Roster spawnLocations;
+    /// Otherwise an old one only loses its parent.
+    bool destroysCharacters = false;
 
 private:
     bool runsHere(Instance& script, std::string_view context) override;

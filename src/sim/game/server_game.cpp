@@ -2,10 +2,29 @@
 
 #include "project/models/model_file.h"
 #include "project/place.h"
+#include "roblox/enums.h"
 #include "sim/game/characters.h"
 
 namespace mohs
 {
+
+namespace
+{
+
+/// For a setting that a place has and scripts cannot read, whose enum has the same name.
+bool isWorkspaceSetTo(World& world, std::string_view setting, std::string_view item)
+{
+    const PlaceNode& node = world.service("Workspace").node()->opened();
+    if (!node.properties[setting].isNull() || !node.table)
+        return node.properties[setting].text() == item;
+    // Newer files add a 2 to some names.
+    for (const std::string& savedName : {format("{}2", setting), std::string(setting)})
+        if (std::vector<double> saved = node.table->at(savedName, node.row).numbers; !saved.empty())
+            return saved[0] == enumItem(setting, item).value;
+    return false;
+}
+
+} // namespace
 
 ServerGame::ServerGame(Server& server)
     : Game(server)
@@ -30,6 +49,8 @@ void ServerGame::boot(lua_State* L, Server& server)
             game.enrol(*tree.instanceOf(node));
         waiting.insert(waiting.end(), node.children.rbegin(), node.children.rend());
     }
+    server.defersSignals |= isWorkspaceSetTo(tree, "SignalBehavior", "Deferred");
+    game.destroysCharacters = isWorkspaceSetTo(tree, "PlayerCharacterDestroyBehavior", "Enabled");
     for (Instance* script : game.scripts.present())
         game.review(*script);
     game.startDueScripts(L);

@@ -2,6 +2,7 @@
 
 #include "roblox/enums.h"
 #include "sim/game/characters.h"
+#include "sim/game/game.h"
 
 #include <cmath>
 
@@ -136,10 +137,8 @@ void removeCharacter(lua_State* L, Instance& player)
         return;
     Heap::Pins pins(player.world.heap, character);
     setCharacter(L, player, {});
-    Instance& workspace = player.world.service("Workspace");
-    const Slot* setting = workspace.type.find("PlayerCharacterDestroyBehavior");
-    const Value* behaviour = setting ? workspace.stored(*setting) : nullptr;
-    if (behaviour && std::get<const EnumItem*>(*behaviour)->name == "Enabled")
+    const ServerGame* game = ServerGame::of(serverOf(SimulatedRealm::of(player)));
+    if (game && game->destroysCharacters)
         character->destroy(L);
     else
         character->setParent(L, nullptr);
