@@ -174,15 +174,25 @@ export type HookStyle = {
 }
 
 function registry.hook(kind: HookKind, style: HookStyle?): (hook: Callback) -> ()
-	return function(hook)
-		local _, scope = registry.collecting(kind)
+	local function add(hook: Callback)
+		local session, scope = registry.collecting(kind)
 		if type(hook) ~= "function" then
 			error(`{kind} takes a function, and got {typeof(hook)}`, 0)
+		elseif session.heldHooks and scope == session.root then
+			local source, line = debug.info(hook, "sl")
+			table.insert(session.heldHooks, {
+				site = `{kind} {source}:{line}`,
+				add = function()
+					add(hook)
+				end,
+			})
+			return
 		end
 		local hooks: { Callback } = (scope :: any)[kind]
 		local goesFirst = style and style.tearsDownInOrder[kind]
 		table.insert(hooks, if goesFirst then 1 else #hooks + 1, if style then style.adapt(hook, scope) else hook)
 	end
+	return add
 end
 
 -- A benchmark is a test that only `mohs bench` selects.

@@ -84,6 +84,10 @@ export type Host = {
 	flushDeferred: () -> (),
 	-- Whether some thread is yet to be woken by the scheduler.
 	hasWaitingThreads: () -> boolean,
+	-- Nothing else could wake one, as a runtime's own I/O does.
+	seesEveryWait: boolean?,
+	-- Calls the listener, until it is given none, with each thread that `task` makes for a function.
+	watchThreads: (listener: ((thread: thread) -> ())?) -> (),
 	-- In a real engine: how many errors its TestService has been told of.
 	countTestServiceErrors: (() -> number)?,
 	-- The runtime's own modules that have an `exit`.
@@ -199,6 +203,9 @@ export type Case = {
 	skip: (string | boolean)?,
 }
 
+-- A hook that is yet to be added to the file that is loading. `site` tells it from others, whichever file that is.
+export type HeldHook = { site: string, add: () -> () }
+
 -- One spec file on its way through the runner.
 export type Session = {
 	host: Host,
@@ -214,6 +221,8 @@ export type Session = {
 	snapshotCounts: { [string]: number },
 	-- Tests and scopes are dropped, and only hooks are kept.
 	collectsHooksOnly: boolean?,
+	-- While this is set, it gets the file's own hooks.
+	heldHooks: { HeldHook }?,
 	origin: string?,
 	outcome: ("passed" | "raised" | "unreadable")?,
 	stopped: boolean?,

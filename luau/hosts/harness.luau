@@ -124,6 +124,9 @@ return function(bundle: hostTypes.Bundle, runtime: hostTypes.Runtime, requireFra
 	function host.watchCatches(listener: types.Callback?)
 		catches.listener = listener
 	end
+	function host.watchThreads(listener: types.Callback?)
+		threads.listener = listener
+	end
 	function host.inherit()
 		hasFailed = true
 		emit("inherit")

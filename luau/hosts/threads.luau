@@ -9,6 +9,8 @@ export type Threads = {
 	-- The case that answers for threads which no other started.
 	currentCase: number,
 	fake: types.FakeTimers?,
+	-- Told of each thread that is made for a function.
+	listener: ((thread: thread) -> ())?,
 	-- The case that answers for the running thread.
 	owner: () -> number,
 	flushDeferred: () -> (),
@@ -17,6 +19,12 @@ export type Threads = {
 	hasWaiting: () -> boolean,
 	cancelAll: () -> number,
 }
+
+-- Lune's I/O yields from Luau of its own, which is no part of the bundle.
+local function waitsInRuntime(thread: thread): boolean
+	local source: string? = if coroutine.status(thread) == "suspended" then debug.info(thread, 1, "s") else nil
+	return source ~= nil and source ~= "[C]" and source ~= debug.info(1, "s")
+end
 
 return function(
 	real: any,
@@ -49,6 +57,9 @@ return function(
 			end, ...)
 		end)
 		owners[thread] = owner
+		if self.listener then
+			self.listener(thread)
+		end
 		return thread
 	end
 
@@ -148,6 +159,11 @@ return function(
 	function self.hasWaiting(): boolean
 		for thread in waiting do
 			if coroutine.status(thread) == "suspended" then
+				return true
+			end
+		end
+		for thread in watched do
+			if waitsInRuntime(thread) then
 				return true
 			end
 		end

@@ -35,16 +35,8 @@ local function prepare(session: types.Session)
 			host.globals(false)._G[script] = host.requireActual(host.handleOf(path))
 		end
 	end
-	for _, path in options.setupFiles or NONE do
-		-- Its hooks belong to one file, so it must run again even where modules load only once.
-		if options.sharesModules then
-			host.load(path)()
-		else
-			host.requireActual(host.handleOf(path))
-		end
-		if not isEmpty(session) then
-			error(`{path} is a setup module, which may add hooks but no tests`, 0)
-		end
+	if options.setupFiles then
+		require("@self/setup")(session, options.setupFiles)
 	end
 end
 
@@ -54,12 +46,15 @@ function styles.collectFile(session: types.Session)
 		return
 	end
 
-	prepare(session)
 	if session.options.isScript then
-		require("@self/script")(session)
+		local style = require("@self/script")
+		style.installExits(session)
+		prepare(session)
+		style.register(session)
 		return
 	end
 
+	prepare(session)
 	local path = session.options.path
 	local exported = promise.await(session.host.load(path)())
 	local suite = if type(exported) == "table" then rawget(exported, "default") else exported

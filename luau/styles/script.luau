@@ -1,56 +1,45 @@
 --!strict
 -- A file that is one test. It runs as a process would: until it exits, or its last thread has ended.
+local checkReturned = require("./script_results")
 local context = require("../context")
 local exits = require("./script_exits")
 local failure = require("../failure")
 local promise = require("../promise")
 local registry = require("../registry")
 local types = require("../types")
+local watchThreads = require("./script_threads")
 
 -- Of the test's time, so that waiting ends with its own message and not as a bare timeout.
 local WAITING_SHARE = 0.9
+
+-- A module that several scripts share keeps the `exit` that it first saw, so that must serve them all.
+local phase: "setup" | "running" | "exited" = "setup"
 
 local function isSuccess(code: any): boolean
 	return code == nil or code == true or code == 0
 end
 
--- A runner for Open Cloud returns its results, under names such as `allPassed` and `failureCount`.
-local function checkResults(results: { [any]: any })
-	for key, value in next, results do
-		local name = if type(key) == "string" then string.lower(key) else ""
-		local isVerdict = name == "ok" or string.find(name, "success$") or string.find(name, "passe?d?$")
-		local saysFailed = value == true or (type(value) == "number" and value > 0)
-		if (isVerdict and value == false) or (string.find(name, "fail", 1, true) and saysFailed) then
-			error(`the script returned results with {key} = {value}`, 0)
+-- The verdict is given here, so no `pcall` can take it back.
+local function exit(code: any)
+	local host = (context.session :: types.Session).host
+	if phase == "setup" then
+		host.fail({ kind = "error", message = "setup exited before the script could run", trace = debug.traceback() })
+	else
+		phase = "exited"
+		if not isSuccess(code) then
+			host.fail({ kind = "error", message = `the script exited with code {code}`, trace = debug.traceback() })
 		end
 	end
+	error(failure.SKIP)
 end
 
-local function checkReturned(value: any)
-	if type(value) == "function" then
-		error('the script returns a function, which nothing calls; if it is a spec, take away style = "script"', 0)
-	elseif value == false or (type(value) == "number" and value ~= 0) then
-		error(`the script returned {value}, which stands for a failure`, 0)
-	elseif type(value) == "table" then
-		checkResults(value)
-	end
+local function hasExited(): boolean
+	return phase == "exited"
 end
 
 local function run(session: types.Session, chunk: types.Callback)
 	local host = session.host
-	local wait = host.globals(false).task.wait
 	local deadline = host.clock() + session.options.timeoutMs / 1000 * WAITING_SHARE
-	local hasExited = false
-
-	-- The verdict is given here, so no `pcall` can take it back.
-	local function exit(code: any)
-		hasExited = true
-		if not isSuccess(code) then
-			host.fail({ kind = "error", message = `the script exited with code {code}`, trace = debug.traceback() })
-		end
-		error(failure.SKIP)
-	end
-	exits.install(host, exit)
 	local countErrors = host.countTestServiceErrors
 	local errorsBefore = if countErrors then countErrors() else 0
 	context.cleanup(function()
@@ -59,19 +48,27 @@ local function run(session: types.Session, chunk: types.Callback)
 		end
 	end)
 
-	checkReturned(promise.await((chunk())))
-	while not hasExited and host.hasWaitingThreads() do
-		if host.clock() > deadline then
-			error("the script's threads were still running when its time ran out; end them, or call os.exit(0)", 0)
-		end
-		wait()
-	end
+	local threads = watchThreads(host)
+	phase = "running"
+	local value, reason = chunk()
+	checkReturned(promise.await(value), if value then nil else reason)
+	threads.waitForAll(deadline, hasExited)
 end
 
-return function(session: types.Session)
+local style = {}
+
+-- Comes before setup, whose modules may keep what they find.
+function style.installExits(session: types.Session)
+	phase = "setup"
+	exits.install(session.host, exit)
+end
+
+function style.register(session: types.Session)
 	local path = session.options.path
 	local chunk = session.host.load(path)
 	registry.test(nil, string.match(path, "[^/]*$") :: string, function()
 		run(session, chunk)
 	end, nil)
 end
+
+return style

@@ -1,5 +1,5 @@
 --!strict
--- The ways in which a script tells its runtime that it is done, or has failed. They last until its test ends.
+-- The ways in which a script tells its runtime that it is done, or has failed. They last until its file ends.
 local context = require("../context")
 local types = require("../types")
 

@@ -217,6 +217,9 @@ void showSourceOfTests(SourceMaps& maps, FileResult& file)
         for (Failure& failure : test.failures)
             if (failure.location.file == file.path && failure.location.line == 0)
                 failure.location.file = source;
+    // Where a line follows the name, that line is the Luau's.
+    for (std::string& error : file.errors)
+        error = replaceAll(error, file.path + " ", source + " ");
     file.path = source;
 }
 

@@ -1,6 +1,7 @@
 #include "plan/companions.h"
 
 #include "platform/stored_paths.h"
+#include "project/source_map.h"
 
 namespace mohs
 {
@@ -36,6 +37,20 @@ Result<Strings> findSetupFiles(Project& project, const Inventory& inventory, con
         appendNew(files, {file});
     }
     return files;
+}
+
+/// For a spec that no source is known to compile to. It may be what a deleted one has left behind.
+Result<> checkNotOrphan(const Project& project, const Inventory& inventory, const std::string& spec)
+{
+    MOHS_CHECK(checkSourcesAreAsCompiled(project, spec));
+    const std::optional<TypeScriptBuild>& build = inventory.typeScript;
+    if (!build || !build->isOutput(spec))
+        return {};
+    auto mayHoldSource = [&](const std::string& skipped) { return path::isWithin(spec, build->outputOf(skipped)); };
+    if (readTextFile(project.absolute(spec)).value_or("").starts_with("-- Compiled with roblox-ts") &&
+        std::ranges::none_of(inventory.skipped, mayHoldSource))
+        return fail("{} was compiled from a source that is gone; delete it, or run `npx rbxtsc`", spec);
+    return {};
 }
 
 /// What the folders of the specs hold, each looked at once.
@@ -81,6 +96,7 @@ Result<> attachCompanions(Project& project, const Inventory& inventory, Plan& pl
 {
     Folders folders(project);
     bool runsTypeScript = false;
+    bool hasTsConfig = project.tree.isFile(project.absolute("tsconfig.json"));
     for (PlannedSuite& suite : plan.suites)
     {
         MOHS_TRY(Strings setupFiles, findSetupFiles(project, inventory, suite));
@@ -103,6 +119,8 @@ Result<> attachCompanions(Project& project, const Inventory& inventory, Plan& pl
             runsTypeScript |= isCompiled;
             if (isCompiled)
                 file.source = inventory.sourceOf(file.path);
+            if (hasTsConfig && file.sourceOrPath() == file.path)
+                MOHS_CHECK(checkNotOrphan(project, inventory, file.path));
             if (isCompiled && !inventory.typeScript->runtime.empty())
                 file.companions.typeScriptRuntime = {inventory.typeScript->runtime};
         }

@@ -5,6 +5,8 @@
 #include "platform/path.h"
 #include "project/discovery.h"
 
+#include <map>
+
 namespace mohs
 {
 
@@ -18,6 +20,20 @@ SignalBehavior signalBehaviorOf(const Place* place)
     const PlaceNode* workspace = place && !place->game().model ? place->game().find("Workspace") : nullptr;
     bool isDeferred = workspace && workspace->properties["SignalBehavior"].text() == "Deferred";
     return isDeferred ? SignalBehavior::Deferred : SignalBehavior::Immediate;
+}
+
+bool isNamedAsSpec(std::string_view file)
+{
+    static const std::vector<Glob> kSpecs = knownGlobs({kDefaultSpecGlob});
+    return matchesSpec(kSpecs, file);
+}
+
+/// Whether the suite would include `a/init.luau`, if that were `a.luau`.
+bool isFolderModuleOf(const SuiteConfig& suite, std::string_view file)
+{
+    std::string_view name = path::name(file);
+    return isLuauFile(name) && name.starts_with("init.") &&
+           matchesAny(suite.include, std::string(path::parent(file)).append(name.substr(name.find('.'))));
 }
 
 class Planner
@@ -58,6 +74,8 @@ public:
             if (!selector.matched)
                 return fail("{}", explainUnmatched(selector));
 
+        if (named.empty())
+            noteMatchesLeftOut();
         if (!unsimulatedClientSuite.empty())
             return fail(
                 R"(the suite "{}" has side = "client", which needs globals = "simulated" or --simulate)",
@@ -90,8 +108,63 @@ private:
         return {};
     }
 
+    [[nodiscard]] bool matches(const Selector& selector, const std::string& file) const
+    {
+        return selector.matches(file) || (selector.isPart() && selector.matches(inventory.sourceOf(file)));
+    }
+
+    /// Each spec that the selector matches, with a suite that includes it, or with null.
+    [[nodiscard]] std::map<std::string, const SuiteConfig*> specsMatching(const Selector& selector) const
+    {
+        std::map<std::string, const SuiteConfig*> specs;
+        if (!declaresSuites())
+            return specs;
+        auto isMatch = [&](const std::string& file)
+        { return isLuauFile(file) && !project.config.isSetup(file) && matches(selector, file); };
+        for (const SuiteConfig& suite : suites)
+            for (const std::string& file : inventory.filesFor(suite.include))
+                if (isMatch(file) && matchesSpec(suite.include, file))
+                    specs.emplace(file, &suite);
+        for (const std::string& file : inventory.files)
+            if (isMatch(file) && isNamedAsSpec(file))
+                specs.emplace(file, nullptr);
+        return specs;
+    }
+
+    void noteMatchesLeftOut()
+    {
+        for (const Selector& selector : selectors)
+        {
+            if (!selector.isPart())
+                continue;
+            std::set<std::string> planned = plan.paths();
+            for (const auto& [file, suite] : specsMatching(selector))
+            {
+                if (!suite)
+                    inNoSuite.insert(file);
+                else if (!planned.contains(file) && !runsUnnamed(*suite))
+                    inOtherSuites.emplace(file, suite);
+            }
+        }
+    }
+
     [[nodiscard]] std::string explainUnmatched(const Selector& selector) const
     {
+        for (const auto& [file, suite] : specsMatching(selector))
+            if (suite && !named.empty() && std::ranges::find(named, suite) == named.end())
+                return format(
+                    "{} matches no spec of the suites that you named. {} is in the suite \"{}\".",
+                    selector.argument,
+                    inventory.sourceOf(file),
+                    suite->name
+                );
+        if (auto specs = specsMatching(selector); selector.isPart() && !specs.empty())
+            return format(
+                "{} matches {}, which no suite includes. {}",
+                selector.argument,
+                inventory.sourceOf(specs.begin()->first),
+                describeGlobs(named)
+            );
         if (!selector.isPart() || selection.benchmarks)
             return format("no {} file matches {}. {}", kind, selector.argument, describeGlobs(named));
         Strings names;
@@ -113,13 +186,13 @@ private:
     }
 
     /// Nothing when the selectors leave the file out.
-    static std::optional<PlannedFile> pick(const std::string& file, std::vector<Selector>& pickers)
+    std::optional<PlannedFile> pick(const std::string& file, std::vector<Selector>& pickers) const
     {
         PlannedFile planned{file, {}};
         bool whole = pickers.empty();
         for (Selector& selector : pickers)
         {
-            if (!selector.matches(file))
+            if (!matches(selector, file))
                 continue;
             selector.matched = true;
             whole |= !selector.lines;
@@ -199,11 +272,20 @@ private:
             emptyNamedSuites.push_back(&suite);
         if (declaresSuites())
             for (const Glob& glob : unmatched)
-                plan.warnings.push_back(
-                    format("the glob {} of the suite \"{}\" matches no spec", glob.pattern(), suite.name)
-                );
+                plan.warnings.push_back(format(
+                    "the glob {} of the suite \"{}\" matches no spec{}", glob.pattern(), suite.name, suggestOutput(glob)
+                ));
         if (!planned.files.empty())
             plan.suites.push_back(std::move(planned));
+    }
+
+    [[nodiscard]] std::string suggestOutput(const Glob& glob) const
+    {
+        if (inventory.typeScript)
+            for (const auto& [output, source] : inventory.typeScript->sourcesByOutput())
+                if (matchesSpec(glob, source))
+                    return format("; include names what is compiled, such as {}", output);
+        return "";
     }
 
     [[nodiscard]] bool declaresSuites() const { return !project.config.suites.empty() && !selection.benchmarks; }
@@ -216,10 +298,11 @@ private:
         noteScript(file);
         if (!declaresSuites())
             return;
-        static const std::vector<Glob> kSpecs = knownGlobs({kDefaultSpecGlob});
         auto includes = [&](const SuiteConfig& other) { return matchesSpec(other.include, file); };
-        if (matchesSpec(kSpecs, file) && std::ranges::none_of(suites, includes))
+        if (isNamedAsSpec(file) && std::ranges::none_of(suites, includes))
             inNoSuite.insert(file);
+        if (suite.style == Style::Script && isFolderModuleOf(suite, file) && std::ranges::none_of(suites, includes))
+            folderScripts.insert(file);
     }
 
     void noteScript(const std::string& file)
@@ -272,13 +355,26 @@ private:
             plan.notes.push_back(format(
                 "Not run: {} that no suite includes, such as {}.",
                 counted(inNoSuite.size(), "spec file"),
-                *inNoSuite.begin()
+                inventory.sourceOf(*inNoSuite.begin())
+            ));
+        if (!inOtherSuites.empty())
+            plan.notes.push_back(format(
+                "Not run: {} in suites with default = false, such as {} in \"{}\".",
+                counted(inOtherSuites.size(), "matching spec file"),
+                inventory.sourceOf(inOtherSuites.begin()->first),
+                inOtherSuites.begin()->second->name
+            ));
+        if (!folderScripts.empty())
+            plan.notes.push_back(format(
+                "Not run: {} beside the scripts, such as {}. Add it to the suite's include if it is a test.",
+                counted(folderScripts.size(), "folder module"),
+                inventory.sourceOf(*folderScripts.begin())
             ));
         if (!scripts.empty())
             plan.notes.push_back(format(
                 "Not run: {} with .server or .client in the name, such as {}. A spec must be a module.",
                 counted(scripts.size(), "spec file"),
-                *scripts.begin()
+                inventory.sourceOf(*scripts.begin())
             ));
         if (leftOutByJest > 0)
             plan.notes.push_back(
@@ -328,7 +424,9 @@ private:
     std::vector<const SuiteConfig*> emptyNamedSuites;
     std::vector<Selector> selectors;
     std::set<std::string> inNoSuite;
+    std::map<std::string, const SuiteConfig*> inOtherSuites;
     std::set<std::string> scripts;
+    std::set<std::string> folderScripts;
     size_t cloudOnlyFiles = 0;
     size_t leftOutByJest = 0;
     std::string unsimulatedClientSuite;
@@ -347,10 +445,10 @@ void keepToFolder(Plan& plan, const Project& project, const std::string& folder)
         return;
 
     plan.notes.push_back(format(
-        "Not run: {} outside {}. The project's root is {}.",
+        R"(Not run: {} outside {}. The project's root is "{}".)",
         counted(plan.fileCount() - inside, "file"),
         folder,
-        path::relative(project.root, project.absolute(folder))
+        project.root
     ));
     plan.keepIf([&](const PlannedSuite& /*suite*/, const PlannedFile& file) { return isInside(file); });
     plan.isNarrowed = true;

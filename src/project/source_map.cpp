@@ -3,6 +3,7 @@
 #include "platform/base64.h"
 #include "platform/json.h"
 #include "platform/path.h"
+#include "project/discovery.h"
 
 #include <charconv>
 
@@ -103,14 +104,31 @@ Result<std::optional<StoredMap>> findMap(const std::string& outputFile, std::str
     return stored;
 }
 
-/// By content where the map gives the means, and otherwise by date.
-bool isOfSource(const Json& json, const StoredMap& stored, size_t index, const std::string& file, std::string_view text)
+/// Absolute.
+Strings sourceFilesOf(const Json& json, const StoredMap& stored)
+{
+    Strings files;
+    std::string folder = path::resolve(path::parent(stored.file), pathOfUrl(json["sourceRoot"].text()));
+    for (const Json& url : json["sources"].items())
+        files.push_back(path::resolve(folder, pathOfUrl(url.text())));
+    return files;
+}
+
+/// Nothing where the map does not give the means to tell.
+std::optional<bool> isOfText(const Json& json, size_t index, std::string_view text)
 {
     if (const double* sum = json["x_mohs"]["source"].number())
         return *sum == checksum(text);
     const Json::Array& contents = json["sourcesContent"].items();
     if (index < contents.size() && contents[index].string())
         return splitLines(withoutBom(contents[index].text())) == splitLines(text);
+    return std::nullopt;
+}
+
+bool isOfSource(const Json& json, const StoredMap& stored, size_t index, const std::string& file, std::string_view text)
+{
+    if (std::optional<bool> isSame = isOfText(json, index, text))
+        return *isSame;
     return inspectFile(file).modifiedSeconds <= inspectFile(stored.file).modifiedSeconds;
 }
 
@@ -170,10 +188,8 @@ Result<std::optional<SourceMap>> readSourceMap(const Project& project, const std
 
     SourceMap map;
     std::vector<int> lineCounts;
-    std::string folder = path::resolve(path::parent(stored->file), pathOfUrl(json["sourceRoot"].text()));
-    for (const Json& url : json["sources"].items())
+    for (const std::string& file : sourceFilesOf(json, *stored))
     {
-        std::string file = path::resolve(folder, pathOfUrl(url.text()));
         std::string name = project.relative(file);
         if (inspectFile(file).kind != FileKind::File)
             return fail("there is no file {}", name);
@@ -191,6 +207,34 @@ Result<std::optional<SourceMap>> readSourceMap(const Project& project, const std
     for (const Json& line : json["x_mohs"]["helperLines"].items())
         map.helperLines.insert(line.integer());
     return map;
+}
+
+Result<> checkSourcesAreAsCompiled(const Project& project, const std::string& output)
+{
+    std::string outputFile = project.absolute(output);
+    std::string outputText = readTextFile(outputFile).value_or("");
+    std::optional<StoredMap> stored = findMap(outputFile, outputText).value_or(std::nullopt);
+    if (!stored)
+        return {};
+    Json json = parseJson(stored->text).value_or(Json());
+    Strings files = sourceFilesOf(json, *stored);
+    for (size_t index = 0; index < files.size(); ++index)
+    {
+        std::string name = project.relative(files[index]);
+        if (!isTypeScriptFile(name) || !path::isWithin(files[index], project.root))
+            continue;
+        // A build may have been copied here without any of its sources.
+        bool hasSources = inspectFile(project.absolute(name.substr(0, name.find('/')))).kind == FileKind::Folder;
+        if (hasSources && inspectFile(files[index]).kind == FileKind::Missing)
+            return fail("{} was compiled from {}, which is gone; delete it, or run `npx rbxtsc`", output, name);
+        if (Result<std::string> text = readTextFile(files[index]); text && !isOfText(json, index, *text).value_or(true))
+            return fail(
+                "{} has changed since it was compiled; run `npx rbxtsc`, after deleting {} if that is not enough",
+                name,
+                output
+            );
+    }
+    return {};
 }
 
 std::optional<SourceMap> mapOfCopy(const Project& project, const std::string& output, const std::string& source)

@@ -37,6 +37,10 @@ Result<std::vector<SourceLine>> decodeMappings(std::string_view mappings, size_t
 /// none. Fails when it is damaged, or is not of the files as they are now.
 Result<std::optional<SourceMap>> readSourceMap(const Project& project, const std::string& output);
 
+/// Fails when the map of `output` proves that its TypeScript has been edited or deleted since. Dates prove nothing, and
+/// nor does a map that is damaged.
+Result<> checkSourcesAreAsCompiled(const Project& project, const std::string& output);
+
 /// For Luau that a build copies. Nothing when the two differ.
 std::optional<SourceMap> mapOfCopy(const Project& project, const std::string& output, const std::string& source);
 

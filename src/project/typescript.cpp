@@ -2,6 +2,7 @@
 
 #include "platform/path.h"
 #include "project/discovery.h"
+#include "project/source_map.h"
 #include "project/tsconfig.h"
 
 namespace mohs
@@ -136,6 +137,7 @@ Result<> TypeScriptBuild::checkFresh() const
             return fail(
                 "{} is older than {}; run `npx rbxtsc`, after deleting {} if that is not enough", output, source, outDir
             );
+        MOHS_CHECK(checkSourcesAreAsCompiled(*project, output));
     }
     return {};
 }

@@ -5,6 +5,7 @@
 #include "vm/luau_internals.h"
 #include "vm/runtime.h"
 #include "vm/stack.h"
+#include "vm/task_library.h"
 #include "vm/thread_errors.h"
 
 namespace mohs
@@ -303,6 +304,7 @@ void installRunnerHost(lua_State* L)
          {"replaceMethod", replaceMethod},
          {"flushDeferred", flushDeferred},
          {"hasWaitingThreads", hasWaitingThreads},
+         {"watchThreads", watchThreads},
          {"mockModule", mockModule},
          {"swapModules", swapModules}}
     );
@@ -312,6 +314,8 @@ void installRunnerHost(lua_State* L)
         lua_pushcclosure(L, &event == findRunnerEvent("start") ? start : record, event.name, 1);
         lua_setfield(L, -2, event.name);
     }
+    lua_pushboolean(L, 1);
+    lua_setfield(L, -2, "seesEveryWait");
     Loader::pushRequireActual(L);
     lua_setfield(L, -2, "requireActual");
     lua_getglobal(L, "task");

@@ -1,5 +1,6 @@
-#include "vm/globals.h"
+#include "vm/task_library.h"
 
+#include "vm/globals.h"
 #include "vm/runtime.h"
 #include "vm/stack.h"
 
@@ -9,9 +10,29 @@ namespace mohs
 namespace
 {
 
+constexpr const char* kListenerKey = "mohs.threadListener";
+
+/// As `toThread`, and tells the listener of one that is new.
+lua_State* toWatchedThread(lua_State* L, int index)
+{
+    bool isNew = lua_isfunction(L, index);
+    lua_State* thread = toThread(L, index);
+    if (!isNew)
+        return thread;
+    if (lua_rawgetfield(L, LUA_REGISTRYINDEX, kListenerKey) == LUA_TFUNCTION &&
+        &Realm::ofThread(thread) == &Runtime::of(L).home())
+    {
+        lua_pushvalue(L, index);
+        lua_call(L, 1, 0);
+    }
+    else
+        lua_pop(L, 1);
+    return thread;
+}
+
 int spawn(lua_State* L)
 {
-    lua_State* thread = toThread(L, 1);
+    lua_State* thread = toWatchedThread(L, 1);
     int status = lua_costatus(L, thread);
     if (status != LUA_COSUS)
         raise(
@@ -29,7 +50,7 @@ int spawn(lua_State* L)
 
 int defer(lua_State* L)
 {
-    toThread(L, 1);
+    toWatchedThread(L, 1);
     Runtime::of(L).scheduler.defer(L, 1);
     lua_settop(L, 1);
     return 1;
@@ -38,7 +59,7 @@ int defer(lua_State* L)
 int delay(lua_State* L)
 {
     double seconds = luaL_optnumber(L, 1, 0);
-    toThread(L, 2);
+    toWatchedThread(L, 2);
     Realm::of(L).delay(L, 2, seconds);
     lua_settop(L, 2);
     return 1;
@@ -94,6 +115,13 @@ lua_State* toThread(lua_State* L, int index)
     lua_xpush(L, thread, index);
     lua_replace(L, index);
     return thread;
+}
+
+int watchThreads(lua_State* L)
+{
+    lua_settop(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, kListenerKey);
+    return 0;
 }
 
 void openTaskLibrary(lua_State* L)

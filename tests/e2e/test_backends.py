@@ -201,3 +201,30 @@ def test_names_paths_and_output_stay_text_in_a_bundle(project):
     )
     native, bundled = (project.verdicts("--backend", backend, "-t", hostile)[hostile] for backend in ("native", "lune"))
     assert (bundled["file"], bundled["output"]) == (native["file"], hostile + "\n")
+
+
+def test_a_script_on_lune_waits_for_its_threads_in_io(project):
+    suite = 'suites.scripts = { include = ["t/*"], style = "script" }'
+    project.write("mohs.toml", f'setup = ["setup.luau"]\nsettings.timeout_ms = 2000\n{suite}')
+    project.write("setup.luau", '_G.process = require("@lune/process")')
+    read = 'require("@lune/fs").readFile("mohs.toml")'
+    project.write("t/exits.luau", "_G.process.exit(0)")
+    project.write("t/good.luau", f"task.spawn(function() {read} end)")
+    project.write("t/late.luau", f"task.spawn(function() for _ = 1, 20 do {read} end error('late') end)")
+    project.write("t/made.luau", f"task.spawn(coroutine.create(function() for _ = 1, 20 do {read} end error() end))")
+    project.write("t/stuck.luau", "task.spawn(function()\ncoroutine.yield()\nend)")
+
+    verdicts = project.verdicts("--backend", "lune", code=1)
+    assert {name for name, each in verdicts.items() if "failure" in each} == {"late.luau", "made.luau", "stuck.luau"}
+    assert verdicts["stuck.luau"]["failure"]["line"] == 2
+
+
+def test_hooks_that_setup_requires_reach_every_file_on_lune(project):
+    project.write("mohs.toml", 'setup = ["setup.luau"]')
+    project.write("setup.luau", 'require("./hooks")')
+    project.write("hooks.luau", 'require("@mohs").afterEach(function() assert(not _G.bad) end)')
+    project.write("a.spec.luau", '$HEAD it("a", function() end)')
+    project.write("b.spec.luau", '$HEAD it("b", function() _G.bad = true end)')
+
+    verdicts = project.verdicts("--backend", "lune", "--isolation", "run", code=1)
+    assert [name for name, each in verdicts.items() if "failure" in each] == ["b"]

@@ -218,6 +218,17 @@ def test_output_that_is_stale_or_missing_says_what_to_run(typescript):
     assert "src/new.spec.ts has not been compiled" in typescript.run(code=2).stderr
 
 
+def test_a_source_is_known_by_its_bytes_and_not_its_date(typescript):
+    source = typescript.root / "src/retry.spec.ts"
+    source.write_bytes(source.read_bytes() + b"// caf\xe9\n")
+    compile_suites(typescript)
+    assert {each["file"] for each in typescript.verdicts("src/retry.spec.ts").values()} == {"src/retry.spec.ts"}
+
+    source.write_bytes(source.read_bytes() + b"// edited\n")
+    os.utime(source, (1, 1))
+    assert "src/retry.spec.ts has changed since it was compiled" in typescript.run(code=2).stderr
+
+
 def test_a_package_gets_its_runtime_and_an_async_failure_its_line(typescript):
     (typescript.root / "default.project.json").unlink()
     shutil.rmtree(typescript.root / "include")

@@ -2,6 +2,7 @@
 // Ends each output with its source map, in a comment. A file beside it would be deleted by roblox-ts's next build.
 "use strict";
 
+const fs = require("node:fs");
 const path = require("node:path");
 const { wrap } = require("./compiler");
 
@@ -11,6 +12,7 @@ const { wrap } = require("./compiler");
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 // `\0` and a span's number opens that span, and `\0` alone closes the innermost one.
 const MARK = /\0(\d*);/g;
+const CARRIAGE_RETURN = 13;
 
 /** @param {number} value */
 function encodeVlq(value) {
@@ -37,12 +39,26 @@ function encodeMappings(lines) {
 
 /**
  * FNV-1a, which Mohs computes too. It skips a BOM and carriage returns, which a checkout may add.
- * @param {string} text
+ * @param {Buffer} bytes
  */
-function checksum(text) {
+function checksum(bytes) {
+	const hasBom = bytes.toString("utf8", 0, 3) === "\uFEFF";
 	let hash = 0x811c9dc5;
-	for (const byte of Buffer.from(text.replace(/^\uFEFF|\r/g, ""))) hash = Math.imul(hash ^ byte, 0x01000193);
+	for (const byte of bytes.subarray(hasBom ? 3 : 0)) {
+		if (byte !== CARRIAGE_RETURN) hash = Math.imul(hash ^ byte, 0x01000193);
+	}
 	return hash >>> 0;
+}
+
+/**
+ * The bytes that were compiled. The text has lost those that are not UTF-8, so they come from the file, unless that has
+ * changed meanwhile.
+ * @param {import("typescript").SourceFile} source
+ */
+function bytesOf({ fileName, text }) {
+	if (!text.includes("\uFFFD") || !fs.existsSync(fileName)) return Buffer.from(text);
+	const stored = fs.readFileSync(fileName);
+	return checksum(Buffer.from(stored.toString())) === checksum(Buffer.from(text)) ? stored : Buffer.from(text);
 }
 
 /**
@@ -144,7 +160,7 @@ function appendSourceMaps({ ts, luau, renderer }, origins) {
 			sources: [source.split(path.sep).join("/").replaceAll("%", "%25")],
 			names: [],
 			mappings: encodeMappings(lines),
-			x_mohs: { source: checksum(file.source.text), output: checksum(output), helperLines },
+			x_mohs: { source: checksum(bytesOf(file.source)), output: checksum(Buffer.from(output)), helperLines },
 		};
 		const encoded = Buffer.from(JSON.stringify(map)).toString("base64");
 		return `${output}--# sourceMappingURL=data:application/json;base64,${encoded}\n`;
