@@ -151,6 +151,9 @@ return function(
 				local ended, raised = coroutine.close(thread)
 				if not ended then
 					onError(owner, raised, trace)
+				elseif (ended :: any) ~= true then
+					-- Lune has taken the error off the thread to print it, and `close` then gives what lay beneath.
+					onError(owner, "a thread ended with an error, which the runtime printed", trace)
 				end
 			end
 		end
@@ -162,9 +165,11 @@ return function(
 				return true
 			end
 		end
-		for thread in watched do
-			if waitsInRuntime(thread) then
-				return true
+		for _, threads in { owners, watched } do
+			for thread, owner in threads do
+				if owner == self.currentCase and waitsInRuntime(thread) then
+					return true
+				end
 			end
 		end
 		return #deferred > 0

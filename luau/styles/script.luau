@@ -50,9 +50,12 @@ local function run(session: types.Session, chunk: types.Callback)
 
 	local threads = watchThreads(host)
 	phase = "running"
-	local value, reason = chunk()
-	checkReturned(promise.await(value), if value then nil else reason)
-	threads.waitForAll(deadline, hasExited)
+	local returned, reason = chunk()
+	local results = promise.await(returned)
+	local hasVerdict = checkReturned(results, if returned then nil else reason)
+	threads.waitForAll(deadline, hasExited, hasVerdict)
+	-- Its threads may have added to them.
+	checkReturned(results, nil)
 end
 
 local style = {}

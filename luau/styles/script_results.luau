@@ -37,6 +37,10 @@ local function namesFailure(text: string): boolean
 	return string.find(text, "fail", 1, true) ~= nil or string.find(text, "error", 1, true) ~= nil
 end
 
+local function isVerdict(name: string): boolean
+	return name == "ok" or string.find(name, "success$") ~= nil or string.find(name, "passe?d?$") ~= nil
+end
+
 local function saysFailed(words: { string }, value: any): boolean
 	for _, word in words do
 		if EXCUSING_WORDS[word] then
@@ -50,8 +54,7 @@ local function saysFailed(words: { string }, value: any): boolean
 		local first = wordsOf(value)[1]
 		return STATUS_WORDS[words[#words]] == true and first ~= nil and namesFailure(first)
 	end
-	local isVerdict = name == "ok" or string.find(name, "success$") ~= nil or string.find(name, "passe?d?$") ~= nil
-	return isVerdict and value == false
+	return isVerdict(name) and value == false
 end
 
 -- Its own, and those behind `__index`.
@@ -79,27 +82,30 @@ local function fieldsOf(results: any): { [any]: any }
 	return fields
 end
 
-local function checkFields(results: any, prefix: string, depth: number)
+local function checkFields(results: any, prefix: string, depth: number): boolean
+	local saysPassed = false
 	for key, value in fieldsOf(results) do
 		local words = wordsOf(if type(key) == "string" then key else "")
 		if saysFailed(words, value) then
 			local shown = if type(value) == "table" then "that is not empty" else `= {value}`
 			error(`the script returned results with {prefix}{key} {shown}`, 0)
 		elseif type(value) == "table" and HOLDER_WORDS[words[#words]] and depth < MAX_DEPTH then
-			checkFields(value, `{prefix}{key}.`, depth + 1)
+			saysPassed = checkFields(value, `{prefix}{key}.`, depth + 1) or saysPassed
+		elseif value == true and isVerdict(table.concat(words)) then
+			saysPassed = true
 		end
 	end
+	return saysPassed
 end
 
--- Raises unless the values stand for success.
-return function(value: any, reason: any)
+-- Raises if the values stand for a failure. Returns whether they are results that say outright that all has passed.
+return function(value: any, reason: any): boolean
 	if type(value) == "function" then
 		error('the script returns a function, which nothing calls; if it is a spec, take away style = "script"', 0)
 	elseif not value and reason ~= nil then
 		error(`the script returned {value} and "{reason}", which stand for a failure`, 0)
 	elseif value == false or (type(value) == "number" and value ~= 0) then
 		error(`the script returned {value}, which stands for a failure`, 0)
-	elseif type(value) == "table" then
-		checkFields(value, "", 1)
 	end
+	return type(value) == "table" and checkFields(value, "", 1)
 end

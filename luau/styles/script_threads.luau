@@ -8,7 +8,10 @@ local SIMULATED_FRAMES = 600
 local ENGINE_FRAMES = 10
 local MAX_REPORTED = 5
 
-export type Threads = { waitForAll: (deadline: number, hasExited: () -> boolean) -> () }
+export type Threads = {
+	-- With `hasVerdict` the runner has reached its end, so threads that its tests left stuck are no fault.
+	waitForAll: (deadline: number, hasExited: () -> boolean, hasVerdict: boolean) -> (),
+}
 
 return function(host: types.Host): Threads
 	local started: { thread }, pruneAt = {}, 64
@@ -43,7 +46,7 @@ return function(host: types.Host): Threads
 		end
 	end
 
-	local function waitForAll(deadline: number, hasExited: () -> boolean)
+	local function waitForAll(deadline: number, hasExited: () -> boolean, hasVerdict: boolean)
 		local wait = host.globals(false).task.wait
 		local isEngine = host.countTestServiceErrors ~= nil
 		local spareFrames = if isEngine then ENGINE_FRAMES else SIMULATED_FRAMES
@@ -51,7 +54,7 @@ return function(host: types.Host): Threads
 			local isLate = host.clock() > deadline
 			if not host.hasWaitingThreads() then
 				local hasListeners = isEngine or host.fireFrame(nil)
-				if #unfinished() == 0 then
+				if hasVerdict or #unfinished() == 0 then
 					if not hasListeners or spareFrames == 0 or isLate then
 						return
 					end
