@@ -153,7 +153,7 @@ private:
         for (const auto& [file, suite] : specsMatching(selector))
             if (suite && !named.empty() && std::ranges::find(named, suite) == named.end())
                 return format(
-                    "{} matches no spec of the suites that you named. {} is in the suite \"{}\".",
+                    "no spec file matches {} in the suites that you named. {} is in the suite \"{}\".",
                     selector.argument,
                     inventory.sourceOf(file),
                     suite->name
