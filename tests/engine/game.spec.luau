@@ -142,6 +142,11 @@ it("takes the test's word for a whole class, on the server and its clients", fun
 	end).toThrow("is simulated")
 end)
 
+it("has the chat's default channels", function()
+	local _, client = join(1)
+	expect(client:GetService("TextChatService").TextChannels.RBXGeneral.ClassName).toBe("TextChannel")
+end)
+
 describe("characters", function()
 	it("does not die while that state is disabled", function()
 		local player = join(1)

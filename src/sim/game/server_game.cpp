@@ -24,6 +24,25 @@ bool isWorkspaceSetTo(World& world, std::string_view setting, std::string_view i
     return false;
 }
 
+void addChatFolders(World& world)
+{
+    Instance& service = world.service("TextChatService");
+    auto add = [&world](Instance& parent, std::string_view className, std::string_view name) -> Instance&
+    {
+        if (Instance* known = parent.findChild(name))
+            return *known;
+        parent.children();
+        Instance& made = world.make(world.classes[className], std::string(name));
+        made.placeUnder(parent);
+        return made;
+    };
+    if (service.stored<bool>("CreateDefaultCommands"))
+        add(service, "Folder", "TextChatCommands");
+    if (service.stored<bool>("CreateDefaultTextChannels"))
+        for (std::string_view name : {"RBXGeneral", "RBXSystem"})
+            add(add(service, "Folder", "TextChannels"), "TextChannel", name);
+}
+
 } // namespace
 
 ServerGame::ServerGame(Server& server)
@@ -49,6 +68,7 @@ void ServerGame::boot(lua_State* L, Server& server)
             game.enrol(*tree.instanceOf(node));
         waiting.insert(waiting.end(), node.children.rbegin(), node.children.rend());
     }
+    addChatFolders(tree);
     server.defersSignals |= isWorkspaceSetTo(tree, "SignalBehavior", "Deferred");
     game.destroysCharacters = isWorkspaceSetTo(tree, "PlayerCharacterDestroyBehavior", "Enabled");
     for (Instance* script : game.scripts.present())
