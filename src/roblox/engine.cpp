@@ -21,6 +21,53 @@ namespace
     raise(L, format("cannot require {}: {}", instance.fullName(), cause));
 }
 
+/// The `script` of the nearest Luau function on the stack, or null.
+Instance* callingScript(lua_State* L)
+{
+    int top = lua_gettop(L);
+    lua_rawcheckstack(L, 3);
+    Instance* script = nullptr;
+    lua_Debug frame;
+    for (int level = 1; lua_getinfo(L, level, "f", &frame); ++level, lua_pop(L, 1))
+    {
+        if (lua_iscfunction(L, -1))
+            continue;
+        lua_getfenv(L, -1);
+        lua_rawgetfield(L, -1, "script");
+        script = toInstance(L, -1);
+        break;
+    }
+    lua_settop(L, top);
+    return script;
+}
+
+/// Follows the path at index 1 among Instances, where files would give another module. Null to leave it to the files.
+Instance* followPath(lua_State* L)
+{
+    std::string_view path = checkText(L, 1);
+    Instance* script = callingScript(L);
+    if (!script)
+        return nullptr;
+    bool startsAtGame = path.starts_with("@game/") && !script->world.isLoaded;
+    bool isRelative = path.starts_with("./") || path.starts_with("../") || path.starts_with("@self/");
+    if (!startsAtGame && !(isRelative && (script->isClone() || !script->node())))
+        return nullptr;
+
+    Instance* at = path.starts_with('@') ? script : script->parent();
+    for (std::string_view step : split(path, '/'))
+    {
+        if (step == "@game")
+            at = &script->world.game();
+        else if (at && step == "..")
+            at = at->parent();
+        else if (at && step != "." && step != "@self")
+            at = at->findChild(step);
+    }
+    if (!at && startsAtGame)
+        raise(L, format("cannot require \"{}\": it has not reached this client yet; wait for game.Loaded", path));
+    return at && at->isA("ModuleScript") ? at : nullptr;
+}
+
 } // namespace
 
 RobloxEngine::RobloxEngine(Runtime& runtime, const Catalogue& (*classes)())
@@ -94,6 +141,11 @@ const PlaceNode* RobloxEngine::nodeAt(lua_State* L, int index) const
 
 std::optional<RequiredScript> RobloxEngine::findScript(lua_State* L)
 {
+    if (Instance* named = lua_type(L, 1) == LUA_TSTRING ? followPath(L) : nullptr)
+    {
+        named->push(L);
+        lua_replace(L, 1);
+    }
     Instance* instance = toInstance(L, 1);
     bool hasRobloxGlobals = runtime.settings.globals != Globals::Plain || Realm::of(L).isSimulated();
     if (lua_type(L, 1) == LUA_TNUMBER && hasRobloxGlobals)

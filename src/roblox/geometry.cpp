@@ -72,7 +72,7 @@ private:
 
     Vector3 origin;
     Vector3 direction;
-    double entry = -INFINITY;
+    double entry = -HUGE_VAL;
     double exit = 1;
     Vector3 entryNormal;
 };

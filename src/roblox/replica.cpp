@@ -2,6 +2,7 @@
 
 #include "platform/scoped_value.h"
 #include "project/place.h"
+#include "roblox/classes/humanoid.h"
 
 #include <ranges>
 
@@ -181,7 +182,13 @@ void Replica::move(lua_State* L, Instance& original, Instance* holder)
 
 void Replica::follow(lua_State* L, Instance& copy, Change change)
 {
+    // What the server's handlers do about it comes after, and must arrive.
     if (copy.original() == echo)
+    {
+        echo = nullptr;
+        return;
+    }
+    if (change.kind == Change::Kind::Event && change.name == "Died" && hasDied(copy))
         return;
     for (Value& argument : change.values)
     {

@@ -200,6 +200,15 @@ int fuzzRemotes(lua_State* L)
     Client& self = clientOfSelf(L);
     Instance* given = lua_isnoneornil(L, 2) ? nullptr : &Instance::check(L, 2);
     fuzz(L, self, given && given->onServer() ? given->onServer() : given);
+    Universe& universe = self.universe;
+    if (universe.isInside(L))
+    {
+        if (lua_isyieldable(L))
+            universe.director.wakeExactlyAfter(Wakeup::holdRunning(L, &universe), kFuzzDuration, false);
+        return lua_yield(L, 0);
+    }
+    if (universe.drive(L, {.duration = kFuzzDuration}) == Universe::Ending::Failed)
+        universe.raiseEnding(L, Universe::Ending::Failed, nullptr);
     return 0;
 }
 

@@ -3,7 +3,7 @@
 #include "platform/hash.h"
 #include "roblox/engine.h"
 #include "roblox/members.h"
-#include "sim/universe.h"
+#include "sim/game/fuzz.h"
 #include "vm/luau_internals.h"
 #include "vm/thread_errors.h"
 
@@ -135,7 +135,7 @@ uint64_t SimulatedRealm::rankFor(Ticks wanted)
 
 bool SimulatedRealm::takeError(lua_State* thread)
 {
-    if (ThreadData::of(thread).isExcused && !runtime.guard.hasStopped())
+    if (ThreadData::of(thread).isExcused && isFuzzing(universe) && !runtime.guard.hasStopped())
     {
         if (Moment* moment = universe.note(*this, "a handler raises"))
             moment->detail = optionalText(thread, -1).value_or("");

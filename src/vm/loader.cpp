@@ -184,7 +184,13 @@ Module& Loader::resolveFromCaller(lua_State* L, std::string_view request, bool i
 RequiredScript Loader::requested(lua_State* L, bool isForUser) const
 {
     if (lua_type(L, 1) == LUA_TSTRING)
+    {
+        // A script that was cloned has other neighbours than its file has.
+        bool mayBeCloned = !isForUser && realmOfRequire(L).isSimulated();
+        if (std::optional<RequiredScript> script = mayBeCloned ? Runtime::of(L).engine->findScript(L) : std::nullopt)
+            return *script;
         return {&resolveFromCaller(L, checkText(L, 1), isForUser)};
+    }
     // Scripts cannot make a light userdata, so this one is ours.
     if (lua_islightuserdata(L, 1))
         return {static_cast<Module*>(lua_tolightuserdata(L, 1))};

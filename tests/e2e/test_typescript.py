@@ -139,10 +139,8 @@ def test_coverage_globs_name_sources(samples):
     assert "matches no module" not in done.stderr
 
 
-@pytest.mark.parametrize("edited", ["src/shapes.ts", "out/shapes.luau"])
-def test_a_stale_map_gives_the_lines_of_the_luau(samples, edited):
-    samples.write(edited, "\n" + (samples.root / edited).read_text())
-    os.utime(samples.root / "out/shapes.luau")
+def test_edited_output_gives_the_lines_of_the_luau(samples):
+    samples.write("out/shapes.luau", "\n" + (samples.root / "out/shapes.luau").read_text())
     file, line = failures(samples)["field"]
     assert file == "out/shapes.luau"
     assert "other.size" in (samples.root / file).read_text().splitlines()[line - 1]

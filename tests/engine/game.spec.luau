@@ -96,6 +96,24 @@ describe("scripts", function()
 		expect(client._G).toEqual({ visits = 1, runs = 2 })
 	end)
 
+	it("ends a script's actions and render steps with it, and no other's", function()
+		local source = [[
+			local function count() _G[script.Name] = (_G[script.Name] or 0) + 1 end
+			game:GetService("RunService"):BindToRenderStep(script.Name, 1, count)
+			game:GetService("ContextActionService"):BindAction(script.Name, count, false, Enum.KeyCode.E)
+		]]
+		for _, name in { "Kept", "Ended" } do
+			make("LocalScript", "StarterGui", { Name = name, Source = source })
+		end
+		local _, client, own = join(1)
+		own.PlayerGui.Ended:Destroy()
+		table.clear(client._G)
+		client:press("E")
+		pass()
+		expect(client._G.Ended).toBeNil()
+		expect(client._G.Kept).toBeGreaterThan(50)
+	end)
+
 	it("starts afresh when enabled again", function()
 		local script = make("Script", "Workspace", { Source = COUNT })
 		pass()
@@ -211,6 +229,34 @@ describe("characters", function()
 		pass()
 		expect(player.Character.Head.Position).toBe(Vector3.new(7, 4.5, 0))
 		expect(other.workspace.Player1.Head.Position).toBe(Vector3.new(7, 4.5, 0))
+	end)
+
+	it("gets the server's answer to an equip, and cannot take back a tool that is gone", function()
+		make("Tool", "StarterPack", { RequiresHandle = false })
+		local player, _, own = join(1)
+		local tool, copy = player.Backpack.Tool, own.Backpack.Tool
+		tool.Equipped:Connect(function()
+			tool:SetAttribute("Ammo", 6)
+		end)
+		own.Character.Humanoid:EquipTool(copy)
+		pass()
+		expect(copy:GetAttribute("Ammo")).toBe(6)
+		own.Character.Humanoid:UnequipTools()
+		tool.Parent = server.game.ServerStorage
+		pass()
+		expect({ tool.Parent.Name, copy.Parent }).toEqual({ "ServerStorage" })
+	end)
+
+	it("dies once when its client says so, and gets a new backpack", function()
+		local player, _, own = join(1)
+		local backpack, deaths = player.Backpack, 0
+		own.Character.Humanoid.Died:Connect(function()
+			deaths += 1
+		end)
+		own.Character.Humanoid.Health = 0
+		pass(6)
+		expect(deaths).toBe(1)
+		expect(player.Backpack).never.toBe(backpack)
 	end)
 
 	it("uses a tool on both sides", function()
@@ -479,7 +525,6 @@ describe("playing", function()
 		end)
 		local _, client = join(1)
 		client:fuzz()
-		pass(5)
 		expect(calls).toBeGreaterThan(0)
 		client:remote("R"):FireServer()
 		expect(pass).toThrow("refused")

@@ -44,6 +44,8 @@ struct RenderSteps
         std::string name;
         double priority;
         Ref function;
+        /// Of the thread that bound it, so that it ends with its script.
+        ThreadData binder;
     };
 
     void trace(Heap& heap) const { heap.mark(signal); }
@@ -52,12 +54,15 @@ struct RenderSteps
     {
         std::ranges::stable_sort(bindings, {}, &Binding::priority);
         signal->disconnectAll(L);
+        lua_State* connector = lua_newthread(L);
         for (const Binding& binding : bindings)
         {
-            binding.function.push(L);
-            signal->connect(L, -1, false);
-            lua_pop(L, 1);
+            binding.binder.giveTo(connector);
+            binding.function.push(connector);
+            signal->connect(connector, -1, false);
+            lua_pop(connector, 1);
         }
+        lua_pop(L, 1);
     }
 
     Signal* signal = nullptr;
@@ -76,7 +81,9 @@ int bindToRenderStep(lua_State* L)
         steps.signal->keepsOrder = true;
         FrameSignals::add(*steps.signal);
     }
-    steps.bindings.push_back({std::string(checkText(L, 2)), luaL_checknumber(L, 3), Ref(L, 4, &service)});
+    steps.bindings.push_back(
+        {std::string(checkText(L, 2)), luaL_checknumber(L, 3), Ref(L, 4, &service), ThreadData::of(L)}
+    );
     steps.connectInOrder(L);
     return 0;
 }

@@ -17,6 +17,8 @@ struct Action
     std::string name;
     double priority;
     Ref function;
+    /// The `realmId` of the thread that bound it, so that it ends with its script.
+    uint32_t binder = 0;
     /// Keys and types of input.
     std::vector<const EnumItem*> inputs;
 };
@@ -74,6 +76,7 @@ int bind(lua_State* L, double priority, int firstInput)
                 action.inputs.push_back(&enumItem("KeyCode", key));
     }
     unbind(L);
+    action.binder = ThreadData::of(L).realmId;
     action.function = Ref(L, 3, Instance::self(L).world.realm.owner);
     Actions& actions = actionsOfSelf(L);
     auto place = std::ranges::find_if(actions, [priority](const Action& other) { return other.priority <= priority; });
@@ -106,7 +109,7 @@ bool callActions(lua_State* L, Client& client, Instance& input)
     };
     Strings names;
     for (const Action& action : actions)
-        if (std::ranges::any_of(action.inputs, isBound))
+        if (!client.runtime.hasStopped(action.binder) && std::ranges::any_of(action.inputs, isBound))
             names.push_back(action.name);
 
     for (const std::string& name : names)

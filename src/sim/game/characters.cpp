@@ -144,9 +144,12 @@ void moveToSpawn(lua_State* L, Server& server, Instance& player, Instance& chara
 void refillBackpack(lua_State* L, Instance& player)
 {
     Instance* backpack = childOfClass(player, "Backpack");
+    if (backpack && player.state.get<GivenGuis>().hasSpawned)
+        std::exchange(backpack, nullptr)->destroy(L);
     if (!backpack)
-        return;
+        backpack = &player.world.make("Backpack");
     Heap::Pins pins(player.world.heap, backpack);
+    backpack->setParent(L, &player);
     for (Instance* child : pinnedChildren(pins, *backpack))
         child->destroy(L);
     cloneChildren(L, player.world.service("StarterPack"), *backpack);
@@ -299,6 +302,12 @@ void onHealthChanged(lua_State* L, Server& server, Instance& humanoid)
 
 void onLeftCharacter(lua_State* L, Instance& child, Instance& oldParent)
 {
+    if (Instance* character = oldParent.parent(); character && child.name() == "Neck" && child.isA("Motor6D"))
+    {
+        Instance* humanoid = character->state.find<Life>() ? childOfClass(*character, "Humanoid") : nullptr;
+        if (humanoid && isInWorkspace(*humanoid) && humanoid->stored<bool>("RequiresNeck"))
+            humanoid->set(L, "Health", 0.0);
+    }
     bool isVital = child.name() == "Head" || child.name() == "HumanoidRootPart" || child.name() == "UpperTorso";
     if (!isVital || !oldParent.state.find<Life>() || !isInWorkspace(oldParent) || oldParent.findChild(child.name()))
         return;

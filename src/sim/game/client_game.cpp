@@ -161,8 +161,15 @@ void ClientGame::onMoved(lua_State* L, Instance* oldParent, const std::vector<In
     };
     if (top.isA("Tool") && top.original() && client.tree.receiver != &top && isOwn(oldParent) && isOwn(top.parent()))
     {
-        Instance* holder = top.parent()->original();
-        tellServer(top, holder, [holder](lua_State* running, Instance& tool) { tool.setParent(running, holder); });
+        auto move = [&player = client.player, holder = top.parent()->original()](lua_State* running, Instance& tool)
+        {
+            // The server may have taken it away meanwhile.
+            auto isPlayers = [&](const Instance* each)
+            { return each && (each->parent() == &player || each == instanceIn(player.get(running, "Character"))); };
+            if (isPlayers(tool.parent()) && isPlayers(holder))
+                tool.setParent(running, holder);
+        };
+        tellServer(top, top.parent()->original(), move);
     }
     Game::onMoved(L, oldParent, moved);
 }

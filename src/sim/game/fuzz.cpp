@@ -224,12 +224,30 @@ void sendCall(lua_State* L, Client& client, const ChoicePoint& point, Instance& 
     universe.checkInvariants(L);
 }
 
+struct FuzzWindow
+{
+    Ticks end = 0;
+};
+
+/// At each frame for a while, since a handler may break one only after it has waited.
+void watchInvariants(Universe& universe, Ticks duration)
+{
+    for (Ticks delay = 0; delay < duration; delay += universe.schedule.frameStep())
+        universe.schedule.after(delay, nullptr, [&universe](lua_State* L) { universe.checkInvariants(L); });
+}
+
 bool isRemote(const Instance* instance)
 {
     return instance->isA("BaseRemoteEvent") || instance->isA("RemoteFunction");
 }
 
 } // namespace
+
+bool isFuzzing(const Universe& universe)
+{
+    const auto* window = universe.state.find<FuzzWindow>();
+    return window && universe.schedule.now() < window->end;
+}
 
 void fuzz(lua_State* L, Client& client, Instance* remote)
 {
@@ -240,6 +258,8 @@ void fuzz(lua_State* L, Client& client, Instance* remote)
 
     Universe& universe = client.universe;
     universe.use();
+    universe.state.get<FuzzWindow>().end = universe.schedule.now() + kFuzzDuration;
+    watchInvariants(universe, universe.settings.latency + (3 * kSecond));
     for (Instance* each : remotes)
     {
         for (int call = 0; call < kCallsToEachRemote; ++call)

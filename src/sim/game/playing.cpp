@@ -100,6 +100,14 @@ void checkIsShown(lua_State* L, Client& client, Instance& element)
                 refuse(L, element, format("{} is not {}", at == &element ? "it" : at->name(), flag));
 }
 
+void checkIsAlive(lua_State* L, Client& client, const Instance& target)
+{
+    Instance* character = instanceIn(ownPlayer(client).get(L, "Character"));
+    Instance* humanoid = character ? childOfClass(*character, "Humanoid") : nullptr;
+    if (!character || (humanoid && humanoid->stored<double>("Health") == 0))
+        refuse(L, target, "the player has no living character");
+}
+
 /// For what lies in the world, and takes a character to use.
 void checkIsInReach(lua_State* L, Client& client, Instance& target)
 {
@@ -107,8 +115,8 @@ void checkIsInReach(lua_State* L, Client& client, Instance& target)
         refuse(L, target, "it is not in Workspace");
     if (!(target.stored<double>("MaxActivationDistance") > 0))
         refuse(L, target, "its MaxActivationDistance is 0");
-    if (Game::of(client.tree) && !instanceIn(ownPlayer(client).get(L, "Character")))
-        refuse(L, target, "the player has no character");
+    if (Game::of(client.tree))
+        checkIsAlive(L, client, target);
 }
 
 Instance& makeClick(Client& client)
@@ -141,6 +149,8 @@ void clickWorld(lua_State* L, Client& client, Instance& target)
         checkIsInReach(L, client, target);
     else if (target.parent() != instanceIn(ownPlayer(client).get(L, "Character")))
         refuse(L, target, "the player does not hold it");
+    else
+        checkIsAlive(L, client, target);
 
     Instance& input = makeClick(client);
     Heap::Pins pins(client.tree.heap, &input);
