@@ -72,7 +72,7 @@ Place& World::place()
 const PlaceNode& World::open(const PlaceNode& node)
 {
     if (node.content != NodeContent::Model)
-        return node;
+        return node; // NOLINT(bugprone-return-const-ref-from-parameter): the place owns every node.
     Result<const PlaceNode*> opened = node.model->open(node);
     if (!opened)
         throw std::runtime_error(opened.error().message);

@@ -194,16 +194,19 @@ std::optional<Arena::Image> Arena::copy()
 
     ASAN_UNPOISON_MEMORY_REGION(region, state.taken);
     Image image{state};
+    size_t size = 0;
     for (size_t offset = 0; offset < state.taken; offset += kSaveUnit)
     {
-        const char* unit = region + offset;
-        if (isUntouched(unit))
+        if (isUntouched(region + offset))
             continue;
         if (image.ranges.empty() || image.ranges.back().first + image.ranges.back().second != offset)
             image.ranges.emplace_back(offset, 0);
         image.ranges.back().second += kSaveUnit;
-        image.bytes.insert(image.bytes.end(), unit, unit + kSaveUnit);
+        size += kSaveUnit;
     }
+    image.bytes.reserve(size);
+    for (auto [offset, length] : image.ranges)
+        image.bytes.insert(image.bytes.end(), region + offset, region + offset + length);
     return image;
 }
 

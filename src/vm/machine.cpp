@@ -166,6 +166,7 @@ Result<lua_State*> Machine::prepare()
     if (hasNewHotFunctions)
     {
         hotFunctions.compileSaved(state);
+        fresh.reset();
         fresh = takeImage();
         if (fresh)
             hotFunctions.save(state);
