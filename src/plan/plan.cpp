@@ -4,6 +4,7 @@
 #include "plan/path_selector.h"
 #include "platform/path.h"
 #include "project/discovery.h"
+#include "project/workspace_settings.h"
 
 #include <map>
 
@@ -18,7 +19,7 @@ SignalBehavior signalBehaviorOf(const Place* place)
 {
     // A place file is not read for this alone.
     const PlaceNode* workspace = place && !place->game().model ? place->game().find("Workspace") : nullptr;
-    bool isDeferred = workspace && workspace->properties["SignalBehavior"].text() == "Deferred";
+    bool isDeferred = workspace && defersSignals(*workspace);
     return isDeferred ? SignalBehavior::Deferred : SignalBehavior::Immediate;
 }
 

@@ -39,6 +39,13 @@ int require(lua_State* L)
     return lua_callyieldable(L, lua_gettop(L) - 1, 1);
 }
 
+int finishRequire(lua_State* L, int /*status*/)
+{
+    // A module that caught an error leaves more above its value.
+    lua_settop(L, 1);
+    return 1;
+}
+
 int spawn(lua_State* L)
 {
     SimulatedRealm& self = realm(L);
@@ -277,7 +284,7 @@ void pushHandle(lua_State* L, SimulatedRealm& realm)
     Server& server = serverOf(realm);
     Record record(L, realm.asServer() ? serverType() : clientType(), realm.universe, &realm);
     realm.handle = Ref(L, -1, realm.owner);
-    lua_pushcclosurek(L, require, "require", 0, [](lua_State* /*L*/, int /*status*/) { return 1; });
+    lua_pushcclosurek(L, require, "require", 0, finishRequire);
     record.take("require");
     pushRandom(L, realm.entropy.next64());
     record.take("random");

@@ -147,6 +147,13 @@ bool SimulatedRealm::takeError(lua_State* thread)
 lua_State* SimulatedRealm::start(lua_State* L, int argumentCount, OnEnd onEnd)
 {
     universe.use();
+    if (lua_iscfunction(L, -argumentCount - 1))
+    {
+        lua_rawcheckstack(L, 2);
+        Loader::pushFramework(L, "@mohs/call");
+        ++argumentCount;
+        lua_insert(L, -argumentCount - 1);
+    }
     lua_State* thread = moveToThread(L, *this, argumentCount + 1);
     lua_pushinteger(thread, universe.keepOnEnd(std::move(onEnd)));
     lua_pushcclosurek(thread, runToEnd, "start", 1, announceEnd);

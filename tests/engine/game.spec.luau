@@ -114,6 +114,16 @@ describe("scripts", function()
 		expect(client._G.Kept).toBeGreaterThan(50)
 	end)
 
+	it("catches its own errors, and so do its modules", function()
+		local catch = 'select(2, pcall(function() error("caught", 0) end))'
+		local module = make("ModuleScript", "Workspace", { Source = `return {catch}` })
+		make("Script", "Workspace", { Source = `_G.seen = \{ {catch}, require(workspace.ModuleScript) }` })
+		pass()
+		expect(server._G.seen).toEqual({ "caught", "caught" })
+		expect(server:require(module:Clone())).toBe("caught")
+		expect(universe.clock:run(server.require, server, module:Clone())).toBe("caught")
+	end)
+
 	it("starts afresh when enabled again", function()
 		local script = make("Script", "Workspace", { Source = COUNT })
 		pass()

@@ -2,6 +2,7 @@
 
 #include "project/models/model_file.h"
 #include "project/place.h"
+#include "project/workspace_settings.h"
 #include "roblox/enums.h"
 #include "sim/game/characters.h"
 
@@ -10,19 +11,6 @@ namespace mohs
 
 namespace
 {
-
-/// For a setting that a place has and scripts cannot read, whose enum has the same name.
-bool isWorkspaceSetTo(World& world, std::string_view setting, std::string_view item)
-{
-    const PlaceNode& node = world.service("Workspace").node()->opened();
-    if (!node.properties[setting].isNull() || !node.table)
-        return node.properties[setting].text() == item;
-    // Newer files add a 2 to some names.
-    for (const std::string& savedName : {format("{}2", setting), std::string(setting)})
-        if (std::vector<double> saved = node.table->at(savedName, node.row).numbers; !saved.empty())
-            return saved[0] == enumItem(setting, item).value;
-    return false;
-}
 
 void addChatFolders(World& world)
 {
@@ -69,8 +57,14 @@ void ServerGame::boot(lua_State* L, Server& server)
         waiting.insert(waiting.end(), node.children.rbegin(), node.children.rend());
     }
     addChatFolders(tree);
-    server.defersSignals |= isWorkspaceSetTo(tree, "SignalBehavior", "Deferred");
-    game.destroysCharacters = isWorkspaceSetTo(tree, "PlayerCharacterDestroyBehavior", "Enabled");
+    const PlaceNode& workspace = tree.service("Workspace").node()->opened();
+    server.defersSignals |= mohs::defersSignals(workspace);
+    game.destroysCharacters = isSetTo(
+        workspace,
+        "PlayerCharacterDestroyBehavior",
+        "Enabled",
+        enumItem("PlayerCharacterDestroyBehavior", "Enabled").value
+    );
     for (Instance* script : game.scripts.present())
         game.review(*script);
     game.startDueScripts(L);
