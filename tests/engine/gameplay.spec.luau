@@ -165,6 +165,13 @@ it("drops a deferred call when its connection is disconnected", function()
 	expect(calls).toBe(1)
 end)
 
+it("keeps a label's face when its Font is set to Unknown", function()
+	local label = Instance.new("TextLabel")
+	label.Font = Enum.Font.Arcade
+	label.Font = Enum.Font.Unknown
+	expect(label.FontFace).toEqual(Font.fromEnum(Enum.Font.Arcade))
+end)
+
 it("moves the time of day by less than a second", function()
 	local lighting = Sim.universe():server():GetService("Lighting")
 	lighting.ClockTime = 6

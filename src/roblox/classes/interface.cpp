@@ -38,8 +38,9 @@ Value getFont(lua_State* L, Instance& label)
 void setFont(lua_State* L, Instance& label, const Value& value)
 {
     const EnumItem& item = *std::get<const EnumItem*>(value);
+    // It stands for whatever `FontFace` holds, and published games set it beside that.
     if (item.name == "Unknown")
-        raise(L, "Font cannot be set to Enum.Font.Unknown; set FontFace");
+        return;
     std::optional<Font> font = Font::fromEnum(item);
     if (!font)
     {
