@@ -4,6 +4,7 @@
 #include "roblox/classes/values.h"
 #include "roblox/enums.h"
 #include "roblox/members.h"
+#include "roblox/relatives.h"
 #include "vm/stack.h"
 
 #include <set>
@@ -49,21 +50,13 @@ Value getRootPart(lua_State* /*L*/, Instance& humanoid)
     return valueOf(part && part->isA("BasePart") ? part : nullptr);
 }
 
-bool holdsForceField(Instance& holder)
-{
-    for (const Instance& child : holder.children())
-        if (child.isA("ForceField"))
-            return true;
-    return false;
-}
-
 bool isProtected(lua_State* L, Instance& humanoid)
 {
     for (Instance* above = humanoid.parent(); above && !above->isA("Workspace"); above = above->parent())
-        if (holdsForceField(*above))
+        if (childOfClass(*above, "ForceField"))
             return true;
     Instance* root = instanceIn(getRootPart(L, humanoid));
-    return root && holdsForceField(*root);
+    return root && childOfClass(*root, "ForceField");
 }
 
 int takeDamage(lua_State* L)

@@ -3,6 +3,7 @@
 #include "roblox/members.h"
 #include "roblox/missing_member.h"
 #include "roblox/needs_engine.h"
+#include "roblox/relatives.h"
 #include "roblox/signal.h"
 #include "roblox/world.h"
 #include "vm/runtime.h"
@@ -134,13 +135,7 @@ int clearAllChildren(lua_State* L)
 {
     Instance& instance = Instance::self(L);
     Heap::Pins pins(instance.world.heap);
-    std::vector<Instance*> children;
-    for (Instance& child : instance.children())
-    {
-        pins.add(&child);
-        children.push_back(&child);
-    }
-    for (Instance* child : children)
+    for (Instance* child : pinnedChildren(pins, instance))
         if (child->parent() == &instance && !belongsToEngine(*child))
             child->destroy(L);
     return 0;

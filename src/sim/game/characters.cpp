@@ -2,7 +2,6 @@
 
 #include "roblox/classes/humanoid.h"
 #include "roblox/classes/parts.h"
-#include "roblox/members.h"
 #include "sim/game/game.h"
 #include "sim/game/rig.h"
 #include "sim/services/services.h"
@@ -81,17 +80,10 @@ Instance& makeCharacter(lua_State* L, Heap::Pins& pins, Instance& player)
 
     if (Instance* scripts = childOfClass(starter, "StarterCharacterScripts"))
         cloneChildren(L, *scripts, character);
-    auto addUnlessReplaced = [&](std::string_view className, std::string_view name) -> Instance*
-    {
-        if (character.findChild(name))
-            return nullptr;
-        Instance& script = world.make(world.classes[className], std::string(name));
-        script.placeUnder(character);
-        return &script;
-    };
-    character.state.get<Life>().healer = addUnlessReplaced("Script", "Health");
-    if (!custom)
-        addUnlessReplaced("LocalScript", "Animate");
+    character.state.get<Life>().healer =
+        character.findChild("Health") ? nullptr : &addChild(character, "Script", "Health");
+    if (!custom && !character.findChild("Animate"))
+        addChild(character, "LocalScript", "Animate");
     for (Instance* each : character.subtree())
         if (each->isA("BasePart"))
             holdInPlace(*each, &character);
@@ -225,9 +217,7 @@ void respawnSoon(lua_State* L, Server& server, Instance& character)
 int loadCharacter(lua_State* L)
 {
     Server& server = Server::ofSelf(L, "Player");
-    Instance& player = Instance::self(L);
-    if (!ServerGame::of(server))
-        needEngineForMethod(L);
+    Instance& player = selfInGame(L);
     if (!server.isVisiting(player))
         raise(L, Client::kPlayerHasLeft);
     spawn(L, server, player);
@@ -248,9 +238,7 @@ int setNetworkOwner(lua_State* L)
 
 int hasAppearanceLoaded(lua_State* L)
 {
-    Instance& player = Instance::self(L, "Player");
-    if (!Game::of(player.world))
-        needEngineForMethod(L);
+    Instance& player = selfInGame(L, "Player");
     const Instance* character = instanceIn(player.get(L, "Character"));
     return give(L, character && character->parent());
 }

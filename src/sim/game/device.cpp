@@ -28,14 +28,6 @@ Value getPreferredInput(lua_State* L, Instance& service)
     return &enumItem("PreferredInput", "KeyboardAndMouse");
 }
 
-Instance& selfInGame(lua_State* L)
-{
-    Instance& instance = Instance::self(L);
-    if (!Game::of(instance.world))
-        needEngineForMethod(L);
-    return instance;
-}
-
 /// For a method whose only effect is on the screen.
 int drawNothing(lua_State* L)
 {

@@ -1,6 +1,7 @@
 #include "sim/game/game.h"
 
 #include "roblox/engine.h"
+#include "roblox/members.h"
 #include "sim/game/tools.h"
 
 namespace mohs
@@ -165,28 +166,12 @@ void Roster::trace(Heap& heap) const
         heap.mark(each);
 }
 
-Instance* holderOfClass(const Instance& instance, std::string_view className)
+Instance& selfInGame(lua_State* L, std::string_view className)
 {
-    Instance* above = instance.parent();
-    while (above && !above->isA(className))
-        above = above->parent();
-    return above;
-}
-
-Instance* childOfClass(Instance& parent, std::string_view className)
-{
-    for (Instance& child : parent.children())
-        if (child.isA(className))
-            return &child;
-    return nullptr;
-}
-
-std::vector<Instance*> pinnedChildren(Heap::Pins& pins, Instance& parent)
-{
-    std::vector<Instance*> children;
-    for (Instance& child : parent.children())
-        pins.add(children.emplace_back(&child));
-    return children;
+    Instance& instance = Instance::self(L, className);
+    if (!Game::of(instance.world))
+        needEngineForMethod(L);
+    return instance;
 }
 
 void cloneChildren(lua_State* L, Instance& source, Instance& holder)

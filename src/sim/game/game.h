@@ -1,5 +1,6 @@
 #pragma once
 
+#include "roblox/relatives.h"
 #include "sim/server.h"
 
 #include <unordered_set>
@@ -121,13 +122,10 @@ private:
     std::optional<Ticks> packetSentAt;
 };
 
-/// The nearest of this class that holds the instance, or null.
-Instance* holderOfClass(const Instance& instance, std::string_view className);
-Instance* childOfClass(Instance& parent, std::string_view className);
+/// The instance that a method was called on. Outside a game, the method needs the engine.
+Instance& selfInGame(lua_State* L, std::string_view className = "Object");
 /// Gives `holder` a clone of each child of `source`.
 void cloneChildren(lua_State* L, Instance& source, Instance& holder);
-/// The children, pinned, for code that moves them.
-std::vector<Instance*> pinnedChildren(Heap::Pins& pins, Instance& parent);
 
 /// A warning for each script that still waits for a child, long after it began to. It is safe during a collection.
 Strings takeStuckScripts(lua_State* L, Universe& universe);

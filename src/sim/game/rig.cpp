@@ -2,6 +2,7 @@
 
 #include "roblox/classes/values.h"
 #include "roblox/enums.h"
+#include "roblox/relatives.h"
 
 namespace mohs
 {
@@ -38,13 +39,6 @@ constexpr std::array<Limb, 16> kLimbs = {{
     {"RightLowerLeg", {1, 0.85F, 1}, {0.5F, -2.275F, 0}, "RightKnee", "RightUpperLeg"},
     {"RightFoot", {1, 0.3F, 1}, {0.5F, -2.85F, 0}, "RightAnkle", "RightLowerLeg", "RightFootAttachment"},
 }};
-
-Instance& addChild(Instance& parent, std::string_view className, std::string_view name)
-{
-    Instance& child = parent.world.make(parent.world.classes[className], std::string(name));
-    child.placeUnder(parent);
-    return child;
-}
 
 } // namespace
 

@@ -15,14 +15,12 @@ namespace
 void addChatFolders(World& world)
 {
     Instance& service = world.service("TextChatService");
-    auto add = [&world](Instance& parent, std::string_view className, std::string_view name) -> Instance&
+    auto add = [](Instance& parent, std::string_view className, std::string_view name) -> Instance&
     {
         if (Instance* known = parent.findChild(name))
             return *known;
         parent.children();
-        Instance& made = world.make(world.classes[className], std::string(name));
-        made.placeUnder(parent);
-        return made;
+        return addChild(parent, className, name);
     };
     if (service.stored<bool>("CreateDefaultCommands"))
         add(service, "Folder", "TextChatCommands");

@@ -1,7 +1,6 @@
 #include "sim/game/tools.h"
 
 #include "roblox/classes/parts.h"
-#include "roblox/members.h"
 #include "sim/game/characters.h"
 #include "sim/game/game.h"
 #include "sim/game/input.h"
@@ -50,25 +49,16 @@ void unequip(lua_State* L, Instance& character, const Instance* kept)
             child->setParent(L, backpack);
 }
 
-/// Null for a Humanoid that is in no model.
-Instance* characterOfSelf(lua_State* L)
-{
-    Instance& humanoid = Instance::self(L, "Humanoid");
-    if (!Game::of(humanoid.world))
-        needEngineForMethod(L);
-    return humanoid.parent();
-}
-
 int equipTool(lua_State* L)
 {
-    if (Instance* character = characterOfSelf(L))
+    if (Instance* character = selfInGame(L, "Humanoid").parent())
         equip(L, *character, Instance::check(L, 2, "Tool"));
     return 0;
 }
 
 int unequipTools(lua_State* L)
 {
-    if (Instance* character = characterOfSelf(L))
+    if (Instance* character = selfInGame(L, "Humanoid").parent())
         unequip(L, *character, nullptr);
     return 0;
 }
@@ -76,9 +66,7 @@ int unequipTools(lua_State* L)
 int signalUse(lua_State* L, std::string_view event)
 {
     SimulatedRealm& realm = SimulatedRealm::ofSelf(L, "Tool");
-    Instance& tool = Instance::self(L);
-    if (!Game::of(tool.world))
-        needEngineForMethod(L);
+    Instance& tool = selfInGame(L);
     if (isUsable(tool) && realm.asServer())
         tool.fireEverywhere(L, event, {});
     else if (isUsable(tool))
